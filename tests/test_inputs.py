@@ -5,11 +5,11 @@ import gzip
 import io
 import random
 
+import numpy as np
 import pyarrow as pa
 import pytest
 
 from support import CATALAN, ENGLISH, SPANISH, Office, admission, as_csv, as_text, grade
-from yearone import spans
 from yearone.lake import LocalLake
 from yearone.numbering import encode
 from yearone.settings import Settings
@@ -17,6 +17,7 @@ from yearone.sources.catalog import GRADES
 from yearone.sources.delimited import split_rows, survey
 from yearone.sources.reader import read_rows
 from yearone.sources.staging import stage_exports
+from yearone.spans import Spans
 
 RESULTS = ["FROM student_degrees ORDER BY ALL", "FROM row_counts"]
 
@@ -280,7 +281,7 @@ def test_any_jumble_of_quotes_and_line_breaks_is_read_as_pythons_csv_reads_it(se
     rng = random.Random(seed)
     for _ in range(300):
         text = "".join(rng.choices('ab,,""\n\ré ', k=rng.randrange(40))) + rng.choice("\r\n")
-        text = "x," * rng.choice([0, 0, 2_030]) + text  # Over the end of the first page.
+        text = "x," * rng.choice([0, 0, 25, 2_030]) + text  # Over the end of a stride.
         text = text.replace('"', rng.choice('""c'))
         data = pa.py_buffer(text.encode())
         rows = split_rows(data, survey(data)[0], ",", True)
@@ -305,7 +306,10 @@ def test_encoding_tells_apart_values_of_any_length(seed):
     assert encode(text).equals(text.dictionary_encode())
 
 
-def test_encoding_is_exact_when_fingerprints_collide(monkeypatch):
-    monkeypatch.setattr(spans, "fill_fingerprints", lambda *arrays: arrays[-1].fill(2**64 - 1))
-    for values in (["0123456789", "0123456780"], ["0123456789", "01234567890"]):
+def test_encoding_is_exact_when_hashes_collide(monkeypatch):
+    usual = Spans.keys
+    without_hashes = np.array([0, 1], np.uint64)
+    monkeypatch.setattr(Spans, "keys", lambda *given: usual(*given) * without_hashes)
+    long = "0123456789" * 2
+    for values in ([long, "x" + long[1:], long[:-1] + "x", long], [long, long + "0"], [long, ""]):
         assert encode(pa.array(values)).to_pylist() == values

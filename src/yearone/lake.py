@@ -9,7 +9,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Protocol
 
-import numpy as np
 import pyarrow as pa
 import xxhash
 
@@ -107,16 +106,6 @@ class LocalLake(Lake):
 
     def discard(self, digest: str) -> None:
         (self.folder / digest).unlink(missing_ok=True)
-
-
-def join_on_a_page(parts: list[memoryview]) -> pa.Buffer:
-    """One buffer that starts on a page boundary, from which the local lake writes fastest."""
-    size = sum(map(len, parts))
-    spare = pa.allocate_buffer(size + PAGE)
-    start = -spare.address % PAGE
-    arrays = [np.frombuffer(part, np.uint8) for part in parts]
-    np.concatenate(arrays, out=np.frombuffer(spare, np.uint8, size, start))
-    return spare.slice(start, size)
 
 
 def _write_past_the_cache(path: str, data: pa.Buffer) -> int:

@@ -3,21 +3,22 @@
 They take a few nanoseconds a row, where Arrow's general tables take ten to forty.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 import pyarrow as pa
-from numba import njit
 
-from yearone.spans import ONE, Spans, mixed
+from yearone import vectors
+from yearone.compiling import ONE, compiled, read_only
+from yearone.spans import Spans, are_equal_and_long, fingerprint, mixed
 from yearone.vectors import Array, empty
 
 
 def group(keys: Array) -> tuple[Array, Array]:
     """For 64-bit keys: the first row of each distinct one, and each row's place among those."""
-    codes, bits = empty(len(keys), np.int32), 15
-    # A small table stays in the processor's cache, and one that is too small soon shows it.
-    while (firsts := _group(keys.view(np.uint64), bits, codes)) is None:
-        bits = min(bits + 4, len(keys).bit_length() + 2)
-    return firsts, codes
+    codes = empty(len(keys), np.int32)
+    attempts = (_group(keys.view(np.uint64), bits, codes) for bits in _table_bits(len(keys)))
+    return next(firsts for firsts in attempts if firsts is not None), codes
 
 
 def group_codes(*columns: Array) -> tuple[list[Array], Array]:
@@ -25,67 +26,60 @@ def group_codes(*columns: Array) -> tuple[list[Array], Array]:
     keys = empty(len(columns[0]), np.int64)
     keys[:] = columns[0]
     for column in columns[1:]:
-        _append_digit(keys, column, int(column.max(initial=0)) + 1)
+        _append_digit(keys, read_only(column), int(column.max(initial=0)) + 1)
     firsts, codes = group(keys)
     return [column[firsts] for column in columns], codes
 
 
-def rank(values: Array) -> tuple[Array, Array]:
-    """For small integers, none negative: the distinct ones in order, and each row's place."""
-    return _rank(values, int(values.max(initial=0)))
+def count_pairs(
+    first: pa.DictionaryArray, second: pa.DictionaryArray
+) -> tuple[pa.Array, pa.Array, Array]:
+    """The two values of each pair of codes that occurs, and how often it does."""
+    codes, base = [vectors.codes(first), vectors.codes(second)], len(second.dictionary)
+    if len(first.dictionary) * base <= max(len(first), 1 << 16):
+        table = np.zeros((len(first.dictionary), base), np.int64)
+        _tally(read_only(codes[0]), read_only(codes[1]), table)
+        codes, counts = list(np.nonzero(table)), table[table > 0]
+    else:
+        codes, pair = group_codes(*codes)
+        counts = np.bincount(pair)
+    return first.dictionary.take(codes[0]), second.dictionary.take(codes[1]), counts
 
 
-def group_text(text: Spans, prints: Array) -> tuple[Array, Array]:
-    """Like `group`, from the values' fingerprints. It is exact even if two share one."""
-    firsts, codes = group(prints)
-    if text.are_like(firsts, codes, prints[firsts]):
-        return firsts, codes
-    return group(np.asarray(text.copied().dictionary_encode().indices, np.int64))
+def encode(text: pa.StringArray | Spans) -> pa.DictionaryArray:
+    """What `dictionary_encode()` gives."""
+    if not isinstance(text, Spans):
+        return text.dictionary_encode() if text.null_count else encode(Spans.of(text))
+    size = len(text.starts)
+    codes, values, _ = encode_in_parts(text, np.arange(size, dtype=np.uint32), np.array([0, size]))
+    return pa.DictionaryArray.from_arrays(codes, values, safe=False)
 
 
-def encode(text: pa.StringArray) -> pa.DictionaryArray:
-    """What `text.dictionary_encode()` gives."""
-    if text.null_count:
-        return text.dictionary_encode()
-    spans = Spans.of(text)
-    firsts, codes = group_text(spans, spans.fingerprints())
-    return pa.DictionaryArray.from_arrays(codes, spans.take(firsts).copied(), safe=False)
+def encode_in_parts(
+    text: Spans, places: Array, starts: Array
+) -> tuple[Array, pa.StringArray, Array]:
+    """Put the values at their `places`, and give the part at each of `starts` its own dictionary.
+
+    Returns the codes, the dictionaries end to end, and where each of those starts.
+    """
+    keys, codes = text.keys(places), empty(len(places), np.int32)
+    distinct = empty(keys.shape, np.uint64)
+    attempts = (
+        _group_keys(*text.fixed(), keys, starts, bits, codes, distinct)
+        for bits in _table_bits(int(np.diff(starts).max()))
+    )
+    firsts = next(firsts for firsts in attempts if firsts is not None)
+    return codes, text.spelled(distinct[: firsts[-1]]), firsts
 
 
-@njit(nogil=True, cache=True)
-def places_by_hash(keys: Array, buckets: int) -> tuple[Array, Array]:
-    """Where each row goes when they are put in buckets, and where each bucket starts."""
-    places, starts = np.empty(len(keys), np.uint32), np.zeros(buckets + 1, np.int64)
-    for row in range(len(keys)):
-        # Mixed once more than in `_group`, or a bucket's keys would crowd a part of its table.
-        spread = mixed(mixed(keys[row])) >> np.uint64(32)
-        places[row] = spread * np.uint64(buckets) >> np.uint64(32)
-    for bucket in places:
-        starts[bucket + ONE] += 1
-    starts = np.cumsum(starts)
-    free = starts.astype(np.uint32)
-    for row, bucket in enumerate(places):
-        places[row] = free[bucket]
-        free[bucket] += 1
-    return places, starts
+def _table_bits(rows: int) -> Iterator[int]:
+    """A small table stays in the processor's cache, and one that is too small soon shows it."""
+    enough = rows.bit_length() + 1
+    yield from range(17, enough, 3)
+    yield enough
 
 
-def moved(values: Array, places: Array) -> Array:
-    """With each value at its place."""
-    result, bits = empty(len(values), values.dtype), f"u{values.itemsize}"
-    source = values.view(bits)
-    source.flags.writeable = False  # Or Numba would compile for both.
-    _move(source, places, result.view(bits))
-    return result
-
-
-@njit(nogil=True, cache=True)
-def _move(values: Array, places: Array, result: Array) -> None:
-    for row in range(len(places)):
-        result[places[row]] = values[row]
-
-
-@njit(nogil=True, cache=True)
+@compiled
 def _group(keys: Array, bits: int, codes: Array) -> Array | None:
     """None if a table of so many bits gets half full."""
     slots = np.zeros(1 << bits, np.uint32)  # One more than a code, so that 0 is a free slot.
@@ -107,19 +101,50 @@ def _group(keys: Array, bits: int, codes: Array) -> Array | None:
     return firsts[:count]
 
 
-@njit(nogil=True, cache=True)
+@compiled
+def _group_keys(
+    words: Array,
+    starts: Array,
+    stops: Array,
+    keys: Array,
+    parts: Array,
+    bits: int,
+    codes: Array,
+    distinct: Array,
+) -> Array | None:
+    """Like `_group`, for the keys of text. To each part, the slots of earlier ones are free."""
+    slots, firsts = np.zeros(1 << bits, np.uint32), np.zeros(len(parts), np.int64)
+    count, last, shift = np.uint64(0), np.uint64(len(slots) - 1), np.uint64(64 - bits)
+    for part in range(len(parts) - 1):
+        earlier = count
+        for row in range(np.uint64(parts[part]), np.uint64(parts[part + 1])):
+            head, tail = keys[row, 0], keys[row, 1]
+            slot = fingerprint(head, tail) >> shift
+            while slots[slot] > earlier:
+                known = slots[slot] - ONE
+                other_head, other_tail = distinct[known, 0], distinct[known, 1]
+                if head == other_head and (
+                    tail == other_tail or are_equal_and_long(words, starts, stops, tail, other_tail)
+                ):
+                    break
+                slot = slot + ONE & last
+            if slots[slot] <= earlier:
+                if count - earlier > last >> ONE:
+                    return None
+                distinct[count, 0], distinct[count, 1] = head, tail
+                count = slots[slot] = count + ONE
+            codes[row] = slots[slot] - ONE - earlier
+        firsts[part + 1] = count
+    return firsts
+
+
+@compiled
 def _append_digit(keys: Array, digits: Array, base: int) -> None:
     for row in range(len(keys)):
         keys[row] = keys[row] * base + digits[row]
 
 
-@njit(nogil=True, cache=True)
-def _rank(values: Array, highest: int) -> tuple[Array, Array]:
-    occurs = np.zeros(highest + 1, np.int32)
-    for value in values:
-        if not occurs[np.uint32(value)]:
-            occurs[np.uint32(value)] = 1
-    ranks, places = np.cumsum(occurs) - 1, np.empty(len(values), np.int32)
-    for row in range(len(values)):
-        places[row] = ranks[np.uint32(values[row])]
-    return np.flatnonzero(occurs), places
+@compiled
+def _tally(first: Array, second: Array, table: Array) -> None:
+    for row in range(len(first)):
+        table[np.uint32(first[row]), np.uint32(second[row])] += 1

@@ -6,7 +6,6 @@ import pyarrow as pa
 
 from yearone import bundled
 from yearone.errors import DataRefusedError
-from yearone.lake import join_on_a_page
 from yearone.mapreduce.job import load_job
 from yearone.mapreduce.tasks import Plan, run_map
 from yearone.run import JOB_1
@@ -36,7 +35,7 @@ def screen_for(settings: Settings) -> Screen | None:
         if split.size < LARGE_BYTES or not split.layout:
             return
         sample = next(cut([memoryview(data).cast("B")], split.file, split.layout, SAMPLE_BYTES))
-        if sole_faults(source, split, join_on_a_page(sample)) is None:
+        if sole_faults(source, split, sample) is None:
             return
         if (reasons := sole_faults(source, split, data)) is not None:
             listed = ", ".join(f"{count:,} {reason}" for reason, count in reasons.most_common())

@@ -4,15 +4,13 @@ from typing import NamedTuple, Self
 
 import numpy as np
 import pyarrow as pa
-from numba import njit
 
+from yearone.compiling import ONE, ZERO, compiled, inlined, read_only
 from yearone.vectors import Array, empty
 
-# Unsigned positions spare Numba a test for negative indexes on every row.
-ONE, WORD = np.uint64(1), np.uint64(8)
+WORD = np.uint64(8)
 GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)  # Multiplying by it spreads keys over the top bits.
-_LONG = ONE << np.uint64(63)
-_MOST_WORDS_MOVED = 4
+_TOP_BYTE, _LONG = np.uint64(56), ONE << np.uint64(63)
 _LOW_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
 
 
@@ -30,74 +28,97 @@ class Spans(NamedTuple):
         bounds = np.frombuffer(offsets or bytes(4), np.uint32)[text.offset :][: len(text) + 1]
         return cls(words_of(content or b""), bounds[:-1], bounds[1:])
 
-    def take(self, rows: Array | slice) -> "Spans":
+    def take(self, rows: Array) -> "Spans":
         return Spans(self.words, self.starts[rows], self.stops[rows])
-
-    def moved(self, places: Array) -> "Spans":
-        """With each value at its place. Short ones are copied there, to be read in order."""
-        lengths = self.stops - self.starts
-        width = -(-int(lengths.max(initial=1)) // 8) or 1
-        if width > _MOST_WORDS_MOVED:
-            order = np.empty_like(places)
-            order[places] = np.arange(len(places), dtype=places.dtype)
-            return self.take(order)
-        cells = empty((len(places) + 2, width), np.uint64)
-        starts, stops = empty((2, len(places)), np.uint32)
-        _move(*self._fixed(), places, cells, starts, stops)
-        return Spans(words_of(pa.py_buffer(cells)), starts, stops)
 
     def copied(self) -> pa.StringArray:
         offsets = empty(len(self.starts) + 1, np.uint32)
-        words, starts, stops = self._fixed()
+        words, starts, stops = self.fixed()
         _add_up(starts, stops, offsets)
-        content = empty(int(offsets[-1]) + 2 * int(WORD), np.uint8)
+        content = _room_for(int(offsets[-1]))
         _copy(words, starts, stops, offsets, _overlapping(content))
-        buffers = pa.py_buffer(offsets), pa.py_buffer(content)
-        return pa.StringArray.from_buffers(len(self.starts), *buffers)
+        return _as_strings(offsets, content)
 
     def fingerprints(self) -> Array:
         """Equal values get equal numbers, on any machine."""
         prints = empty(len(self.starts), np.uint64)
-        fill_fingerprints(*self._fixed(), prints)
+        _fill_fingerprints(*self.fixed(), prints)
         return prints
 
-    def are_like(self, firsts: Array, codes: Array, prints: Array) -> bool:
-        """Whether each value is that of the first row with its code, which has these `prints`."""
-        if are_short(prints):
-            return True
-        return _are_equal(*self._fixed(), *Spans.of(self.take(firsts).copied())._fixed(), codes)
+    def keys(self, places: Array) -> Array:
+        """Two words for each value, put at its place.
 
-    def _fixed(self) -> "Spans":
-        """Numba would compile each loop again for a writeable array."""
-        views = [array.view() for array in self]
-        for view in views:
-            view.flags.writeable = False
-        return Spans(*views)
+        A value of under 16 bytes is its own key. That of a longer one is a hash, and its row.
+        """
+        keys = empty((len(places), 2), np.uint64)
+        _fill_keys(*self.fixed(), places, keys)
+        return keys
+
+    def spelled(self, keys: Array) -> pa.StringArray:
+        """The values that some of its keys stand for."""
+        offsets = empty(len(keys) + 1, np.uint32)
+        content = _room_for(_total_length(*self.fixed()[1:], keys))
+        _spell(*self.fixed(), keys, offsets, _overlapping(content))
+        return _as_strings(offsets, content)
+
+    def fixed(self) -> "Spans":
+        return Spans(*map(read_only, self))
 
 
 def words_of(content: pa.Buffer | bytes) -> Array:
     """The 64-bit word that starts at each byte but the last seven."""
     padded = content if len(content) > WORD else bytes(content) + bytes(2 * int(WORD))
-    words = _overlapping(np.frombuffer(padded, np.uint8))
-    words.flags.writeable = False
-    return words
-
-
-def are_short(prints: Array) -> bool:
-    """A value of under eight bytes shares its fingerprint with no other."""
-    return bool(prints.max(initial=0) < _LONG)
+    return read_only(_overlapping(np.frombuffer(padded, np.uint8)))
 
 
 def _overlapping(content: Array) -> Array:
     return np.ndarray(len(content) - 7, "<u8", content, strides=(1,))
 
 
-@njit(nogil=True, cache=True)
+def _room_for(size: int) -> Array:
+    """Words are written whole. One may run past its value, and the next is written over that."""
+    return empty(size + 2 * int(WORD), np.uint8)
+
+
+def _as_strings(offsets: Array, content: Array) -> pa.StringArray:
+    return pa.StringArray.from_buffers(len(offsets) - 1, *map(pa.py_buffer, (offsets, content)))
+
+
+@inlined
 def mixed(key: np.uint64) -> np.uint64:
     return (key ^ key >> np.uint64(29)) * GOLDEN_RATIO
 
 
-@njit(nogil=True, cache=True, inline="always")
+@inlined
+def fingerprint(head: np.uint64, tail: np.uint64) -> np.uint64:
+    return mixed(mixed(head) ^ (tail if tail < _LONG else ZERO))
+
+
+@inlined
+def first_bytes(words: Array, at: np.uint64, count: np.uint64) -> np.uint64:
+    """Up to eight, as one word."""
+    word: np.uint64 = _word(words, at) & _LOW_BYTES[count]
+    return word
+
+
+@inlined
+def are_equal_and_long(
+    words: Array, starts: Array, stops: Array, tail: np.uint64, other_tail: np.uint64
+) -> bool:
+    if tail & other_tail < _LONG:
+        return False
+    at, stop = np.uint64(starts[tail - _LONG]), np.uint64(stops[tail - _LONG])
+    twin, twin_stop = np.uint64(starts[other_tail - _LONG]), np.uint64(stops[other_tail - _LONG])
+    if stop - at != twin_stop - twin:
+        return False
+    differences = words[stop - WORD] ^ words[twin_stop - WORD]
+    while at + WORD < stop:
+        differences |= words[at] ^ words[twin]
+        at, twin = at + WORD, twin + WORD
+    return not differences
+
+
+@inlined
 def _word(words: Array, at: np.uint64) -> np.uint64:
     last = np.uint64(len(words) - 1)
     # At the buffer's very end, the last word has the bytes higher up.
@@ -105,21 +126,34 @@ def _word(words: Array, at: np.uint64) -> np.uint64:
     return word
 
 
-@njit(nogil=True, cache=True)
-def fill_fingerprints(words: Array, starts: Array, stops: Array, prints: Array) -> None:
+@inlined
+def _key(words: Array, at: np.uint64, stop: np.uint64, row: int) -> tuple[np.uint64, np.uint64]:
+    length = stop - at
+    if length < WORD + WORD:
+        first = min(length, WORD)
+        tail = first_bytes(words, at + WORD, length - first) | length << _TOP_BYTE
+        return first_bytes(words, at, first), tail
+    sofar = length
+    while at + WORD < stop:
+        sofar, at = mixed(sofar ^ words[at]), at + WORD
+    return mixed(sofar ^ words[stop - WORD]), np.uint64(row) | _LONG
+
+
+@compiled
+def _fill_fingerprints(words: Array, starts: Array, stops: Array, prints: Array) -> None:
     for row in range(len(prints)):
-        start, stop = np.uint64(starts[row]), np.uint64(stops[row])
-        length = stop - start
-        if length < WORD:
-            prints[row] = _word(words, start) & _LOW_BYTES[length] | length << np.uint64(56)
-        else:
-            sofar = length
-            while start + WORD < stop:
-                sofar, start = mixed(sofar ^ words[start]), start + WORD
-            prints[row] = mixed(sofar ^ words[stop - WORD]) | _LONG
+        prints[row] = fingerprint(*_key(words, np.uint64(starts[row]), np.uint64(stops[row]), row))
 
 
-@njit(nogil=True, cache=True)
+@compiled
+def _fill_keys(words: Array, starts: Array, stops: Array, places: Array, keys: Array) -> None:
+    for row in range(len(places)):
+        place = places[row]
+        head, tail = _key(words, np.uint64(starts[row]), np.uint64(stops[row]), row)
+        keys[place, 0], keys[place, 1] = head, tail
+
+
+@compiled
 def _add_up(starts: Array, stops: Array, offsets: Array) -> None:
     offsets[0] = total = 0
     for row in range(len(starts)):
@@ -127,57 +161,43 @@ def _add_up(starts: Array, stops: Array, offsets: Array) -> None:
         offsets[row + 1] = total
 
 
-@njit(nogil=True, cache=True)
+@inlined
+def _copy_one(words: Array, at: np.uint64, stop: np.uint64, result: Array, to: np.uint64) -> None:
+    while True:
+        result[to], result[to + WORD] = _word(words, at), _word(words, at + WORD)
+        at, to = at + WORD + WORD, to + WORD + WORD
+        if at >= stop:
+            break
+
+
+@compiled
 def _copy(words: Array, starts: Array, stops: Array, offsets: Array, result: Array) -> None:
-    """A word may run past its value, and the next value is then written over that."""
     for row in range(len(starts)):
         at, stop, to = np.uint64(starts[row]), np.uint64(stops[row]), np.uint64(offsets[row])
-        while True:
-            result[to], result[to + WORD] = _word(words, at), _word(words, at + WORD)
-            at, to = at + WORD + WORD, to + WORD + WORD
-            if at >= stop:
-                break
+        _copy_one(words, at, stop, result, to)
 
 
-@njit(nogil=True, cache=True)
-def _move(
-    words: Array,
-    starts: Array,
-    stops: Array,
-    places: Array,
-    cells: Array,
-    new_starts: Array,
-    new_stops: Array,
+@compiled
+def _total_length(starts: Array, stops: Array, keys: Array) -> int:
+    total = ZERO
+    for tail in keys[:, 1]:
+        is_short, row = tail < _LONG, tail - _LONG
+        total += tail >> _TOP_BYTE if is_short else np.uint64(stops[row] - starts[row])
+    return int(total)
+
+
+@compiled
+def _spell(
+    words: Array, starts: Array, stops: Array, keys: Array, offsets: Array, result: Array
 ) -> None:
-    for row in range(len(places)):
-        for word in range(cells.shape[1]):
-            cells[places[row], word] = _word(words, starts[row] + np.uint64(word) * WORD)
-        new_stops[places[row]] = stops[row] - starts[row]
-    for row in range(len(places)):
-        new_starts[row] = row * cells.shape[1] * 8
-        new_stops[row] += new_starts[row]
-
-
-@njit(nogil=True, cache=True)
-def _are_equal(
-    words: Array,
-    starts: Array,
-    stops: Array,
-    other_words: Array,
-    other_starts: Array,
-    other_stops: Array,
-    others: Array,
-) -> bool:
-    """Whether each value is the other one that `others` names. Short ones are taken to be."""
-    differences = np.uint64(0)
-    for row in range(len(others)):
-        at, stop, other = np.uint64(starts[row]), np.uint64(stops[row]), np.uint32(others[row])
-        twin, twin_stop = np.uint64(other_starts[other]), np.uint64(other_stops[other])
-        if stop - at != twin_stop - twin:
-            return False
-        if stop - at >= WORD:
-            differences |= words[stop - WORD] ^ other_words[twin_stop - WORD]
-            while at + WORD < stop and not differences:
-                differences |= words[at] ^ other_words[twin]
-                at, twin = at + WORD, twin + WORD
-    return not differences
+    offsets[0] = to = ZERO
+    for number in range(len(keys)):
+        head, tail = keys[number, 0], keys[number, 1]
+        if tail < _LONG:
+            result[to], result[to + WORD] = head, tail
+            to += tail >> _TOP_BYTE
+        else:
+            at, stop = np.uint64(starts[tail - _LONG]), np.uint64(stops[tail - _LONG])
+            _copy_one(words, at, stop, result, to)
+            to += stop - at
+        offsets[number + 1] = to

@@ -28,11 +28,27 @@ def codes(text: pa.DictionaryArray) -> Array:
     return np.asarray(text.indices)
 
 
+def bits(numbers: Array) -> Array:
+    """A loop that only moves numbers needs compiling once for each size, and not for each type."""
+    return numbers.view(f"u{numbers.itemsize}")
+
+
 def lookup(text: pa.DictionaryArray, answer: Callable[[str], Any], dtype: Any) -> Array:
     """`answer(value)` for every row, worked out once for each distinct value."""
-    return np.array([answer(value) for value in text.dictionary.to_pylist()], dtype).take(
-        codes(text)
-    )
+    return decoded(interpret(text, answer, dtype))
+
+
+def interpret(
+    text: pa.DictionaryArray, answer: Callable[[str], Any], dtype: Any
+) -> pa.DictionaryArray:
+    """Like `lookup`, but the answers keep the codes, and so cost nothing per row."""
+    answers = np.array([answer(value) for value in text.dictionary.to_pylist()], dtype)
+    return pa.DictionaryArray.from_arrays(text.indices, answers, safe=False)
+
+
+def decoded(numbers: pa.DictionaryArray) -> Array:
+    values: Array = np.asarray(numbers.dictionary)
+    return values.take(codes(numbers))
 
 
 def where(text: pa.DictionaryArray, test: Callable[[str], bool]) -> Array:
@@ -40,11 +56,13 @@ def where(text: pa.DictionaryArray, test: Callable[[str], bool]) -> Array:
     return _by_row(text, np.array([test(value) for value in text.dictionary.to_pylist()], bool))
 
 
-def equals(text: pa.Array, value: str) -> Array:
-    """A row mask of the text, plain or dictionary-encoded, that is `value`."""
-    if pa.types.is_dictionary(text.type):
-        return _by_row(text, equals(text.dictionary, value))
-    return np.asarray(pc.equal(text, value)) if value else np.asarray(pc.binary_length(text)) == 0
+def equals(values: pa.Array, value: str | int) -> Array:
+    """A row mask of the values, plain or dictionary-encoded, that are `value`."""
+    if pa.types.is_dictionary(values.type):
+        return _by_row(values, equals(values.dictionary, value))
+    if value == "":
+        return np.asarray(pc.binary_length(values)) == 0
+    return np.asarray(pc.equal(values, value))
 
 
 def _by_row(text: pa.DictionaryArray, hits: Array) -> Array:
@@ -74,15 +92,6 @@ def empty(shape: int | tuple[int, ...], dtype: Any) -> Array:
     """Arrow's allocator reuses memory, where NumPy's would fault fresh pages in for each split."""
     size = (shape if isinstance(shape, int) else math.prod(shape)) * np.dtype(dtype).itemsize
     return np.frombuffer(pa.allocate_buffer(size), dtype).reshape(shape)
-
-
-def count_pairs(first: Array, second: Array) -> tuple[Array, Array, Array]:
-    """The pairs of codes that occur, and how often. Both must have a small range."""
-    lowest = int(second.min()) if len(second) else 0
-    span = int(second.max(initial=0)) - lowest + 1
-    counts = np.bincount(first.astype(np.int64) * span + (second - lowest))
-    present = np.flatnonzero(counts)
-    return present // span, present % span + lowest, counts[present]
 
 
 def reuse_freed_memory() -> None:

@@ -6,15 +6,14 @@ import pyarrow as pa
 from yearone import vectors
 from yearone.mapreduce.steps import Task
 from yearone.sources.ledger import Ledger
-from yearone.sources.values import NO_YEAR, identifiers, parse_number, upper, years
+from yearone.sources.values import identifiers, known, parse_number, upper, years
 
 
 def run(task: Task, rows: pa.Table) -> pa.Table:
     student, outcome = identifiers(rows, "student", task.file), upper(rows, "outcome")
     grade_text = vectors.column(rows, "final_grade")
     grade = vectors.lookup(grade_text, parse_number, np.float64)
-    written_year = years(rows, task.file)
-    year = pa.array(written_year, mask=written_year == NO_YEAR)
+    year = known(years(rows, task.file))
     lowest, highest = task.params["scale"]
 
     ledger = Ledger(task, rows)

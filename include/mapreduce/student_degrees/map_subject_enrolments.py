@@ -12,7 +12,6 @@ from yearone.study.events import Event, Keys
 def run(task: Task, rows: pa.Table) -> pa.Table:
     keys, subject = Keys(task, rows), identifiers(rows, "subject", task.file)
     keys.ledger.require("subject", subject)
-    credits = vectors.lookup(vectors.column(rows, "credits"), parse_number, np.float32)
-    credits[credits < 0] = np.nan
+    credits = vectors.interpret(vectors.column(rows, "credits"), parse_number, np.float32)
     event = np.full(len(rows), Event.ENROLLED, np.uint8)
     return keys.close(subject=subject, event=event, number=credits)

@@ -1,21 +1,24 @@
-"""What crosses from map tasks to reduce tasks: blocks of Arrow rows, one for each partition.
+"""What crosses from map tasks to reduce tasks: a block of Arrow bytes for each partition.
 
-Text in the key crosses as a dictionary and codes, so a key that many rows share is sent once a
-block. Other text crosses as the map step gave it, and a column of nulls does not cross at all.
+A block is a table of one row. For each column it has a list of values and, unless there is one for
+each row or one for all, the rows' codes. So a value that many rows share is sent once a block, and
+all the blocks of a task are made, or read, a whole column at a time.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import reduce
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 import pyarrow as pa
 
 from yearone import vectors
-from yearone.numbering import encode, group, group_text, moved, places_by_hash
-from yearone.spans import GOLDEN_RATIO, Spans
-from yearone.vectors import Array
+from yearone.compiling import compiled, inlined, read_only
+from yearone.mapreduce.partitioning import Partitioning, by_hash, by_range
+from yearone.numbering import encode, encode_in_parts
+from yearone.spans import Spans
+from yearone.vectors import Array, empty
+
+_NO_CODES = np.zeros(0, np.uint8)
 
 
 def to_blocks(
@@ -26,23 +29,24 @@ def to_blocks(
     boundaries: pa.ChunkedArray | None = None,
 ) -> Iterator[tuple[int, pa.Buffer]]:
     """Divide rows by their key's hash or, given `boundaries`, its range. A block stands alone."""
-    columns = {
-        name: vectors.column(rows, name)
-        for name in rows.column_names
-        if name in key or rows[name].null_count < len(rows)
-    }
-    if boundaries is None:
-        hashes = {name: _hash(columns[name]) for name in key}
-        combined = reduce(lambda left, right: left * GOLDEN_RATIO + right, hashes.values())
-        places, starts = places_by_hash(combined, partitions)
-    else:
-        hashes = {}
-        places, starts = _places_by_range(columns[key[0]], boundaries)
-    parts = {name: _in_parts(values, places, hashes.get(name)) for name, values in columns.items()}
-    for partition, (start, end) in enumerate(pairwise(starts.tolist())):
-        if start < end:
-            block = {name: part(slice(start, end)) for name, part in parts.items()}
-            yield partition, _serialize(pa.record_batch(block, metadata={"input": input}))
+    if not len(rows):
+        return
+    columns = {name: vectors.column(rows, name) for name in rows.column_names}
+    keys = [columns[name] for name in key]
+    parts = by_hash(keys, partitions) if boundaries is None else by_range(keys[0], boundaries)
+    sizes = np.diff(parts.starts)
+    packed = {"rows": pa.array(sizes)}
+    for name, column in columns.items():
+        values, starts, codes = _divided(column, parts, name in key and boundaries is None)
+        packed[f"values of {name}"] = pa.LargeListArray.from_arrays(starts, values)
+        bounds = parts.starts * (codes.nbytes // len(rows))
+        packed[f"codes of {name}"] = pa.LargeListArray.from_arrays(bounds, codes.view(np.uint8))
+    blocks = pa.record_batch(packed, metadata={"input": input})
+    for partition in np.flatnonzero(sizes).tolist():
+        sink = pa.BufferOutputStream()
+        with pa.ipc.new_stream(sink, blocks.schema) as writer:
+            writer.write_batch(blocks.slice(partition, 1))
+        yield partition, sink.getvalue()
 
 
 def from_blocks(
@@ -53,93 +57,99 @@ def from_blocks(
     for block in blocks:
         batch = pa.ipc.open_stream(block).read_next_batch()
         batches[batch.schema.metadata[b"input"].decode()].append(batch)
-    return {
-        input: pa.table({field.name: _merge(batches[input], field) for field in schema})
-        for input, schema in schemas.items()
-    }
+    tables = {}
+    for input, schema in schemas.items():
+        joined = pa.concat_batches(batches.pop(input)) if input in batches else None
+        columns = (_joined(joined, each) if joined else _no_rows(each.type) for each in schema)
+        tables[input] = pa.table(list(columns), schema.names)
+    return tables
 
 
-def _places_by_range(key: pa.Array, boundaries: pa.ChunkedArray) -> tuple[Array, Array]:
-    """Nulls go last."""
-    import polars as pl
-
-    values = pl.Series(key.dictionary_decode() if isinstance(key, pa.DictionaryArray) else key)
-    partition = pl.Series(boundaries).search_sorted(values).to_numpy()
-    partition = partition.astype(np.min_scalar_type(len(boundaries)))
-    partition[values.is_null().to_numpy()] = len(boundaries)
-    order = np.argsort(partition, kind="stable").astype(np.uint32)
-    return _inverse(order), np.append(0, np.cumsum(np.bincount(partition)))
-
-
-def _inverse(order: Array) -> Array:
-    return moved(np.arange(len(order), dtype=np.uint32), order)
-
-
-def _hash(key: pa.Array) -> Array:
-    """By value, since codes mean nothing outside this task."""
-    if isinstance(key, pa.DictionaryArray):
-        if not key.indices.null_count:
-            return _hash(key.dictionary).take(vectors.codes(key))
-        key = key.dictionary_decode()
-    if key.type == pa.string():
-        return Spans.of(key).fingerprints()
-    import polars as pl  # Alike wherever one version of it runs.
-
-    return pl.Series(key).hash().to_numpy(writable=True)
+def _divided(column: pa.Array, parts: Partitioning, repeats: bool) -> tuple[pa.Array, Array, Array]:
+    """The values of all the blocks, where those of each block start, and the rows' codes."""
+    count, is_text = len(parts.starts) - 1, column.type == pa.string()
+    if isinstance(column, pa.DictionaryArray):
+        values = column.dictionary
+        if column.indices.null_count or values.null_count:
+            return _divided(column.dictionary_decode(), parts, repeats)
+        if len(values) * count <= len(column):
+            codes = parts.moved(vectors.codes(column), np.min_scalar_type(len(values)))
+            return pa.concat_arrays([values] * count), np.arange(count + 1) * len(values), codes
+        return _divided(column.dictionary_decode(), parts, repeats=True)
+    if column.null_count == len(column):
+        return pa.nulls(count, column.type), np.arange(count + 1), _NO_CODES
+    if is_text and repeats and not column.null_count:
+        codes, values, starts = encode_in_parts(Spans.of(column), *parts)
+        return values, starts, codes.astype(np.min_scalar_type(np.diff(starts).max()))
+    if _are_numbers(column):
+        return pa.array(parts.moved(np.asarray(column))), parts.starts, _NO_CODES
+    return column.take(parts.order()), parts.starts, _NO_CODES
 
 
-def _in_parts(values: pa.Array, places: Array, hashes: Array | None) -> Callable[[slice], pa.Array]:
-    """A function that gives any stretch of the column, once its rows are at their `places`."""
-    if isinstance(values, pa.DictionaryArray):
-        if values.indices.null_count:
-            values = values.dictionary_decode().dictionary_encode(null_encoding="encode")
-        codes = moved(_narrow(vectors.codes(values), len(values.dictionary)), places)
-        return lambda rows: _with_needed(values.dictionary, codes[rows])
-    if not values.null_count:
-        if pa.types.is_integer(values.type) or pa.types.is_floating(values.type):
-            return pa.array(moved(np.asarray(values), places)).__getitem__  # type: ignore[no-any-return]
-        if values.type == pa.string() and hashes is not None:
-            text, prints = Spans.of(values).moved(places), moved(hashes, places)
-            return lambda rows: _encoded(text.take(rows), prints[rows])
-    return values.take(_inverse(places)).__getitem__  # type: ignore[no-any-return]
+def _joined(blocks: pa.RecordBatch, field: pa.Field) -> pa.Array:
+    lists, codes = (blocks[f"{part} of {field.name}"] for part in ("values", "codes"))
+    values, sizes = lists.flatten(), np.asarray(blocks["rows"])
+    has_codes, size = len(codes.flatten()) > 0, int(sizes.sum())
+
+    def by_row(entries: Array) -> Array:
+        rows = empty(size, entries.dtype)
+        value_starts, code_starts = (
+            np.append(0, each.value_lengths()).cumsum() for each in (lists, codes)
+        )
+        own = (
+            read_only(vectors.bits(entries)),
+            value_starts,
+            np.asarray(codes.flatten()),
+            code_starts,
+        )
+        _decode(*own, sizes, vectors.bits(rows))
+        return rows
+
+    if not has_codes and len(values) == size:
+        return values
+    if _are_numbers(values):
+        return pa.array(by_row(np.asarray(values)))
+    if has_codes and field.type == pa.string():
+        text = encode(values)
+        if not values.null_count:
+            return pa.DictionaryArray.from_arrays(
+                by_row(vectors.codes(text)), text.dictionary, safe=False
+            )
+        values = text
+    return values.take(by_row(np.arange(len(values), dtype=np.int32)))
 
 
-def _encoded(text: Spans, prints: Array) -> pa.DictionaryArray:
-    firsts, codes = group_text(text, prints)
-    return _with_needed(text.take(firsts).copied(), _narrow(codes, len(firsts)))
+def _no_rows(kind: pa.DataType) -> pa.Array:
+    return pa.array([], pa.dictionary(pa.int32(), kind) if kind == pa.string() else kind)
 
 
-def _with_needed(dictionary: pa.Array, codes: Array) -> pa.DictionaryArray:
-    """A block goes without most of a dictionary that is longer than itself."""
-    if len(dictionary) > len(codes):
-        firsts, places = group(codes.astype(np.int64))
-        dictionary, codes = dictionary.take(codes[firsts]), _narrow(places, len(firsts))
-    return pa.DictionaryArray.from_arrays(codes, dictionary, safe=False)
+def _are_numbers(values: pa.Array) -> bool:
+    kind = values.type
+    return not values.null_count and (pa.types.is_integer(kind) or pa.types.is_floating(kind))
 
 
-def _narrow(codes: Array, distinct: int) -> Array:
-    return codes.astype(np.min_scalar_type(distinct))
+@compiled
+def _decode(
+    entries: Array, starts: Array, codes: Array, code_starts: Array, sizes: Array, rows: Array
+) -> None:
+    """Fill in each row's entry. A block's codes are as wide as its dictionary needs."""
+    done = 0
+    for block, size in enumerate(sizes):
+        own, to = entries[starts[block] : starts[block + 1]], rows[done : done + size]
+        written = codes[code_starts[block] : code_starts[block + 1]]
+        if len(written) == size:
+            _look_up(own, written, to)
+        elif len(written) == 2 * size:
+            _look_up(own, written.view(np.uint16), to)
+        elif len(written):
+            _look_up(own, written.view(np.uint32), to)
+        else:
+            for row in range(size):
+                to[row] = own[min(row, len(own) - 1)]
+        done += size
 
 
-def _serialize(batch: pa.RecordBatch) -> pa.Buffer:
-    sink = pa.BufferOutputStream()
-    with pa.ipc.new_stream(sink, batch.schema) as writer:
-        writer.write_batch(batch)
-    return sink.getvalue()
-
-
-def _merge(batches: list[pa.RecordBatch], field: pa.Field) -> pa.Array:
-    name, kind = field.name, field.type
-    pieces = [b[name] if name in b.schema.names else pa.nulls(len(b), kind) for b in batches]
-    is_plain = pieces and all(piece.type == kind for piece in pieces)
-    if is_plain or not pa.types.is_string(kind):
-        return pa.chunked_array(pieces, kind).combine_chunks()
-    pieces = [piece.dictionary_encode() for piece in pieces]
-    entries = pa.chunked_array([piece.dictionary for piece in pieces], kind)
-    merged = encode(entries.combine_chunks())
-    recoded, start = [], 0
-    for piece in pieces:
-        recoded.append(merged.indices[start:].take(piece.indices))
-        start += len(piece.dictionary)
-    codes = pa.chunked_array(recoded, pa.int32()).combine_chunks()
-    return pa.DictionaryArray.from_arrays(codes, merged.dictionary, safe=False)
+@inlined
+def _look_up(entries: Array, codes: Array, rows: Array) -> None:
+    for row in range(len(codes)):
+        rows[row] = entries[codes[row]]

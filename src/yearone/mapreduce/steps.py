@@ -98,7 +98,7 @@ def _python_step(path: Path, source: bytes) -> Callable[..., Rows]:
 
 
 def conform(rows: Rows, schema: pa.Schema | None) -> pa.Table:
-    """`rows` with the declared columns and types, but any text left dictionary-encoded."""
+    """`rows` with the declared columns and types, but any dictionary-encoding left as it is."""
     if not isinstance(rows, pa.Table | Mapping):
         raise TypeError("a step must return a pyarrow Table, or a dict of columns")
     names = rows.column_names if isinstance(rows, pa.Table) else list(rows)
@@ -114,10 +114,10 @@ def conform(rows: Rows, schema: pa.Schema | None) -> pa.Table:
             values = pa.repeat(pa.scalar(values, kind), size)
         elif isinstance(values, np.ndarray | list):
             values = pa.array(values, kind)
-        fits = kind in (None, values.type, _text_behind(values.type))
+        fits = kind in (None, values.type, _behind(values.type))
         columns[name] = values if fits else values.cast(kind)
     return pa.table(columns)
 
 
-def _text_behind(kind: pa.DataType) -> pa.DataType | None:
-    return pa.string() if pa.types.is_dictionary(kind) and kind.value_type == pa.string() else None
+def _behind(kind: pa.DataType) -> pa.DataType | None:
+    return kind.value_type if pa.types.is_dictionary(kind) else None

@@ -15,6 +15,7 @@ from yearone.lake import read_range
 from yearone.mapreduce import shuffle
 from yearone.mapreduce.job import MAIN_OUTPUT, Input, Job
 from yearone.mapreduce.steps import Task
+from yearone.sources import reader
 from yearone.sources.splits import Inputs, Split
 
 BOUNDARIES = ".boundaries"
@@ -103,8 +104,6 @@ def map_rows(task: Task, spec: Input, rows: pa.Table) -> pa.Table:
 def read_split(spec: Input, params: dict[str, Any], split: Split, data: pa.Buffer) -> pa.Table:
     if not split.layout:
         return parquet.ParquetFile(data).read(list(spec.fields) or None, use_threads=False)
-    from yearone.sources import reader  # Other tasks are spared importing Numba.
-
     if spec.source:
         return reader.read_rows(data, split, spec.fields_read(params), spec.varied)
     return reader.read_lines(data, split) if spec.lines else reader.read_table(data, split)

@@ -3,61 +3,73 @@
 from collections.abc import Iterable, Iterator
 
 import numpy as np
+import pyarrow as pa
 
 from yearone.errors import DataRefusedError
-from yearone.lake import join_on_a_page
-from yearone.sources.delimited import QUOTE, split_rows, survey
+from yearone.lake import PAGE
+from yearone.sources.delimited import split_rows, survey
 from yearone.sources.layout import MAX_ROW_BYTES, Layout, row_too_long
+from yearone.sources.scanning import QUOTE
+from yearone.vectors import Array, empty
 
-Parts = list[memoryview]
-"""Text that has not been copied into one place yet."""
+STEP_BYTES = 4 << 20
 
 
-def cut(blocks: Iterable[memoryview], file: str, layout: Layout, size: int) -> Iterator[Parts]:
+def cut(blocks: Iterable[memoryview], file: str, layout: Layout, size: int) -> Iterator[pa.Buffer]:
     """Pieces of about `size` bytes, each ending in a line break."""
-    parts: Parts = []
+    step = min(size, STEP_BYTES)
+    room = size + step + MAX_ROW_BYTES
+    piece = _Piece(room)
     for block in blocks:
-        for start in range(0, len(block), size):
-            parts.append(block[start : start + size])
-            if sum(map(len, parts)) >= size:
-                rows, rest = _divide(parts, file, layout)
-                if any(rows):
-                    yield rows
-                parts = [rest]
-    if tail := _pop_tail(parts):
-        yield [*parts, memoryview(_with_final_line_break(tail, file, layout))]
+        for start in range(0, len(block), step):
+            piece.add(block[start : start + step])
+            if len(piece.text) >= size and (end := _end_of_rows(piece.text, file, layout)):
+                whole, piece = piece.text, _Piece(room)
+                piece.add(whole[end:].data)
+                yield pa.py_buffer(whole[:end])
+    if len(piece.text):
+        piece.add(_final_line_break(piece.text[-MAX_ROW_BYTES:].tobytes(), file, layout))
+        yield pa.py_buffer(piece.text)
 
 
-def _pop_tail(parts: Parts) -> bytes:
-    """Take off as much of the end as the longest row can fill."""
-    tail = b""
-    while parts and (wanted := MAX_ROW_BYTES - len(tail)):
-        last = parts.pop()
-        tail = bytes(last[-wanted:]) + tail
-        if len(last) > wanted:
-            parts.append(last[:-wanted])
-    return tail
+class _Piece:
+    """Text that starts on a page boundary, from which the local lake writes fastest."""
+
+    def __init__(self, usual_room: int) -> None:
+        self._usual_room = usual_room
+        self.text = self._room = np.zeros(0, np.uint8)
+
+    def add(self, more: memoryview | bytes) -> None:
+        size = len(self.text) + len(more)
+        if size > len(self._room):
+            # Most files come in one block, and would waste the usual room.
+            spare = empty(max(size, self._usual_room if len(self.text) else 0) + PAGE, np.uint8)
+            self._room = spare[-spare.ctypes.data % PAGE :]
+            self._room[: len(self.text)] = self.text
+        self._room[len(self.text) : size] = np.frombuffer(more, np.uint8)
+        self.text = self._room[:size]
 
 
-def _divide(parts: Parts, file: str, layout: Layout) -> tuple[Parts, memoryview]:
-    """The whole rows, and the start of the next one."""
-    tail = _pop_tail(parts)
+def _end_of_rows(text: Array, file: str, layout: Layout) -> int:
+    """How many of the bytes are whole rows."""
+    tail = text[-MAX_ROW_BYTES:].tobytes()
     # A CR at the very end may be the first half of a line break.
-    end = max(tail.rfind(b"\n"), tail.rfind(b"\r", 0, -1)) + 1
-    if parts and not end:
+    in_tail = max(tail.rfind(b"\n"), tail.rfind(b"\r", 0, -1)) + 1
+    end = len(text) - len(tail) + in_tail
+    if end and not in_tail:
         raise row_too_long(file)
-    lines = [*parts, memoryview(tail)[:end]]
-    if end and layout.has_quotes and any(QUOTE in np.frombuffer(part, np.uint8) for part in lines):
-        text = join_on_a_page(lines)
-        unclosed = split_rows(text, survey(text)[0], layout.separator, True).unclosed
-        if unclosed <= end:  # Any longer, and it is a stray quote, which the reader reports.
+    if end and layout.has_quotes and QUOTE in text[:end]:
+        lines = pa.py_buffer(text[:end])
+        unclosed = split_rows(lines, survey(lines)[0], layout.separator, True).unclosed
+        if unclosed <= in_tail:  # Any longer, and it is a stray quote, which the reader reports.
             end -= unclosed
-    return [*parts, memoryview(tail)[:end]], memoryview(tail)[end:]
+    return end
 
 
-def _with_final_line_break(tail: bytes, file: str, layout: Layout) -> bytes:
+def _final_line_break(tail: bytes, file: str, layout: Layout) -> bytes:
+    """What a text that ends in `tail` lacks."""
     if tail.endswith((b"\n", b"\r")):
-        return tail
+        return b""
     line = tail.splitlines()[-1]
     if len(line) == MAX_ROW_BYTES:
         raise row_too_long(file)
@@ -65,7 +77,7 @@ def _with_final_line_break(tail: bytes, file: str, layout: Layout) -> bytes:
     is_blank = not line.strip(layout.separator.encode() + b" \t")
     if not is_blank and fields < layout.required_width and b'"' not in line:
         raise cut_short(file)
-    return tail + b"\n"
+    return b"\n"
 
 
 def cut_short(file: str) -> DataRefusedError:

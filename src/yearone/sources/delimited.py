@@ -9,17 +9,17 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
-from numba import njit
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from yearone import vectors
-from yearone.numbering import encode, group, group_text
-from yearone.spans import ONE, Spans, are_short, fill_fingerprints, words_of
+from yearone.compiling import ONE, ZERO, compiled, inlined, read_only
+from yearone.numbering import encode
+from yearone.sources.scanning import CR, LF, QUOTE, SPARE, STRIDE, count_lines, list_bounds
+from yearone.spans import GOLDEN_RATIO, WORD, Spans, first_bytes, words_of
 from yearone.vectors import Array, empty
 
-LF, CR, QUOTE = b'\n\r"'
-GATHER = np.uint64(0x0102040810204080)  # Multiplying by it puts each byte's low bit in the top one.
-PAGE, ROWS_IN_CACHE = 4096, 512
+ROWS_IN_CACHE = 1024
+TABLE_BITS = 16
+MOST_SHORT_VALUES = 1 << TABLE_BITS - 1
 
 
 @dataclass(frozen=True)
@@ -53,18 +53,23 @@ class Rows:
 
     def encoded(self, positions: Sequence[int]) -> list[pa.DictionaryArray]:
         """Only the distinct values are ever copied."""
-        prints = empty((len(positions), len(self)), np.uint64)
+        codes = empty((len(positions), len(self)), np.int32)
+        examples = empty((len(positions), MOST_SHORT_VALUES), np.uint32)
         places = self.bounds, self.firsts, np.array(positions, np.uint64)
-        _fingerprint_fields(_as_text(self.data), words_of(self.data), *places, prints)
-        return list(map(self._encoded, positions, prints))
-
-    def _encoded(self, position: int, prints: Array) -> pa.DictionaryArray:
-        is_exact = are_short(prints)
-        firsts, codes = group(prints) if is_exact else group_text(self._spans(position), prints)
-        values = self._values(self._spans(position, firsts))
-        if self.has_quotes:  # "AP" and AP are one value.
-            return encode(values).take(codes)
-        return pa.DictionaryArray.from_arrays(codes, values, safe=False)
+        counts = _number_short_fields(words_of(self.data), *places, codes, examples)
+        columns = []
+        for at, position in enumerate(positions):
+            if counts[at] < 0:
+                found = encode(self._spans(position))
+                indices, written = found.indices, Spans.of(found.dictionary)
+            else:
+                indices, written = codes[at], self._spans(position, examples[at, : counts[at]])
+            values = self._values(written)
+            if len(values.unique()) < len(values):  # "AP" and AP are one value.
+                columns.append(encode(values).take(indices))
+            else:
+                columns.append(pa.DictionaryArray.from_arrays(indices, values, safe=False))
+        return columns
 
     def _spans(self, position: int, rows: Array | None = None) -> Spans:
         own, following = self.firsts[:-1], self.firsts[1:]
@@ -86,95 +91,44 @@ class Rows:
 
 def survey(data: pa.Buffer) -> tuple[int, bool]:
     """How many lines the text has, and whether it is plain ASCII."""
-    return _survey(_as_text(data))
+    return count_lines(_as_text(data))
 
 
 def split_rows(data: pa.Buffer, lines: int, separator: str, quoting: bool) -> Rows:
     """The rows of a text of so many `lines`. They stop short only at a quote that is not closed."""
     text = _as_text(data)
-    ends = empty((-(-len(text) // PAGE), PAGE // 8), np.uint8)
-    has_quotes = _mark_ends(text, ord(separator), ends) and quoting
-    ends = ends.reshape(-1).view(np.uint64)
-    counts = np.bitwise_count(ends)
-    bounds = empty(int(counts.sum(dtype=np.uint32)) + 64, np.uint32)
-    _list_bounds(ends, counts, bounds)
-    firsts, above = empty((2, lines + 1), np.uint32)
-    size = _find_rows(text, ord(separator), has_quotes, bounds, firsts, above)
-    return Rows(data, bounds, firsts[: size + 1], above[: size + 1], has_quotes)
+    firsts = empty(lines + 1 + SPARE, np.uint32)
+    for room in (len(text) // 4, len(text) + 1):  # Few texts have fields so short as to need more.
+        bounds = empty(room + SPARE, np.uint32)
+        has_fitted, has_quotes = list_bounds(text, ord(separator), bounds, firsts)
+        if has_fitted:
+            break
+    else:
+        raise ValueError("The split has more lines than it says")
+    firsts, above = firsts[: lines + 1], np.arange(lines + 1, dtype=np.uint32)
+    has_quotes &= quoting
+    if has_quotes:
+        lines = _heed_quotes(text[: data.size], ord(separator), bounds, firsts, above)
+    return Rows(data, bounds, firsts[: lines + 1], above[: lines + 1], has_quotes)
 
 
 def _as_text(data: pa.Buffer) -> Array:
     text = np.frombuffer(data, np.uint8)
-    text.flags.writeable = False  # Numba would compile each loop again for a writeable one.
     if not 0 < len(text) < 2**31 or text[-1] not in (LF, CR):
         raise ValueError("A split must end in a line break")  # The loops rely on it to stop.
-    return text
+    return read_only(text if len(text) >= STRIDE else np.append(text, np.zeros(STRIDE, np.uint8)))
 
 
-@njit(nogil=True, cache=True)
-def _ends_a_line(byte: int, following: int) -> bool:
-    return (byte == LF) | ((byte == CR) & (following != LF))
-
-
-@njit(nogil=True, cache=True)
-def _survey(text: Array) -> tuple[int, bool]:
-    lines, bits = 1, text[-1]
-    for start in range(0, len(text) - 1, 224):  # So few can be counted in one byte, many at once.
-        few, count = text[start : start + 225], np.uint8(0)
-        for at in range(len(few) - 1):
-            count, bits = (
-                np.uint8(count + _ends_a_line(few[at], few[at + 1])),
-                np.uint8(bits | few[at]),
-            )
-        lines += int(count)
-    return lines, bits < 0x80
-
-
-@njit(nogil=True, cache=True)
-def _mark_ends(text: Array, separator: int, ends: Array) -> bool:
-    """Set a bit for each separator and line break, quoted or not. Says if there is any quote."""
-    flags, quotes = np.zeros(PAGE, np.uint8), np.uint8(0)
-    eights = flags.view(np.uint64)
-    for number in range(len(ends)):
-        page = text[number * PAGE : (number + 1) * PAGE + 1]
-        for at in range(len(page) - 1):
-            flags[at] = (page[at] == np.uint8(separator)) | _ends_a_line(page[at], page[at + 1])
-            quotes = np.uint8(quotes | (page[at] == QUOTE))
-        if len(page) <= PAGE:
-            flags[len(page) - 1] = 1
-            flags[len(page) :] = 0
-        for at in range(len(eights)):
-            ends[number, at] = eights[at] * GATHER >> np.uint64(56)
-    return bool(quotes)
-
-
-@njit(nogil=True, cache=True)
-def _list_bounds(ends: Array, counts: Array, bounds: Array) -> None:
-    """Writes ten at a time, needed or not, since a loop of varying length would be slower."""
-    bounds[0], size = 0, ONE
-    for number in range(len(ends)):
-        bits, at = ends[number], size
-        size += counts[number]
-        while True:
-            for _ in range(10):
-                bounds[at] = number * 64 + 1 + np.int64(trailing_zeros(bits))  # type: ignore[call-arg]
-                bits, at = bits & bits - ONE, at + ONE
-            if not bits:
-                break
-
-
-@njit(nogil=True, cache=True)
-def _find_rows(
-    text: Array, separator: int, quoting: bool, bounds: Array, firsts: Array, lines: Array
-) -> int:
-    """Drop the bounds that lie inside quotes, fill in the last two, and count the rows."""
+@compiled
+def _heed_quotes(text: Array, separator: int, bounds: Array, firsts: Array, lines: Array) -> int:
+    """Drop the bounds that lie inside quotes, correct the last two, and count the rows."""
     read = kept = at = np.uint64(0)
     size, line = np.uint64(len(text)), 0
     for row in range(len(firsts)):
         firsts[row], lines[row] = kept, line
         if at == size or row + 1 == len(firsts):
             break
-        while quoting:
+        while True:
             if text[at] == QUOTE:
                 while True:
                     at += ONE
@@ -184,23 +138,18 @@ def _find_rows(
                         at += ONE
                         if text[at] != QUOTE:
                             break
-                    line += _ends_a_line(text[at], text[at + ONE])
+                    line += (text[at] == LF) | ((text[at] == CR) & (text[at + ONE] != LF))
                 while bounds[read + ONE] <= at:
                     read += ONE
             read, kept = read + ONE, kept + ONE
             at = bounds[kept] = np.uint64(bounds[read])
             if text[at - ONE] != separator:
                 break
-        else:
-            kept += ONE
-            while text[bounds[kept] - ONE] == separator:
-                kept += ONE
-            at = np.uint64(bounds[kept])
         line += 1
     return row
 
 
-@njit(nogil=True, cache=True)
+@compiled
 def _locate(
     text: Array,
     bounds: Array,
@@ -212,27 +161,71 @@ def _locate(
 ) -> None:
     """Fill in where one field of each row starts and stops."""
     for row in range(len(starts)):
-        field, start, stop = firsts[row] + position, np.uint64(0), np.uint64(0)
+        field, start, stop = firsts[row] + position, ZERO, ZERO
         if field < following[row]:
             start, stop = np.uint64(bounds[field]), bounds[field + ONE] - ONE
-            if field + ONE == following[row] and stop and text[stop - ONE] == CR:
-                stop = max(start, stop - ONE)
+            if field + ONE == following[row] and stop > start and text[stop - ONE] == CR:
+                stop -= ONE
         starts[row], stops[row] = start, stop
 
 
-@njit(nogil=True, cache=True)
-def _fingerprint_fields(
-    text: Array, words: Array, bounds: Array, firsts: Array, positions: Array, prints: Array
-) -> None:
-    starts, stops = np.empty(ROWS_IN_CACHE, np.uint32), np.empty(ROWS_IN_CACHE, np.uint32)
-    for row in range(0, len(firsts) - 1, ROWS_IN_CACHE):
-        size = min(ROWS_IN_CACHE, len(firsts) - 1 - row)
-        for column, position in enumerate(positions):
-            _locate(text, bounds, firsts[row:], firsts[row + 1 :], position, starts[:size], stops)
-            fill_fingerprints(words, starts, stops, prints[column, row : row + size])
+@compiled
+def _number_short_fields(
+    words: Array, bounds: Array, firsts: Array, positions: Array, codes: Array, examples: Array
+) -> Array:
+    """Fill in a code for each field, and a row that has each code, in one pass over the text.
+
+    Returns how many codes each column has, or -1 if its values are too long or too many.
+    """
+    counts, rows = np.zeros(len(positions), np.int64), len(firsts) - 1
+    slots = np.zeros((len(positions), 1 << TABLE_BITS), np.uint16)
+    keys = np.empty((len(positions), MOST_SHORT_VALUES + 1), np.uint64)
+    keys[:, 0] = ~ZERO  # What a free slot leads to, and no UTF-8 can be.
+    for row in range(0, rows, ROWS_IN_CACHE):
+        batch = firsts[row : row + ROWS_IN_CACHE + 1]
+        for at, position in enumerate(positions):
+            if counts[at] >= 0:
+                table = slots[at], keys[at], examples[at], counts[at], row
+                counts[at] = _number_batch(words, bounds, batch, position, codes[at, row:], *table)
+    return counts
 
 
-@njit(nogil=True, cache=True)
+@inlined
+def _number_batch(
+    words: Array,
+    bounds: Array,
+    firsts: Array,
+    position: np.uint64,
+    codes: Array,
+    slots: Array,
+    keys: Array,
+    examples: Array,
+    count: int,
+    first_row: int,
+) -> int:
+    for row in range(len(firsts) - 1):
+        field, key = firsts[row] + position, ZERO
+        if field < firsts[row + 1]:
+            # With the byte that ends it, which is never 0, a field's word also tells its length.
+            size = np.uint64(bounds[field + ONE] - bounds[field])
+            if size > WORD:
+                return -1
+            key = first_bytes(words, np.uint64(bounds[field]), size)
+        slot = np.uint16(key * GOLDEN_RATIO >> np.uint64(64 - TABLE_BITS))
+        while keys[slots[slot]] != key:
+            if slots[slot]:
+                slot = np.uint16(slot + 1)
+            elif count == MOST_SHORT_VALUES:
+                return -1
+            else:
+                examples[count] = first_row + row
+                count += 1
+                slots[slot], keys[count] = count, key
+        codes[row] = slots[slot] - ONE
+    return count
+
+
+@compiled
 def _unquote(content: Array, offsets: Array) -> None:
     """In place. What follows the closing quote is kept as it is."""
     at = to = np.uint64(0)

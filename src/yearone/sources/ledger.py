@@ -47,6 +47,6 @@ class Ledger:
         return self.used
 
     def _settle(self, mask: vectors.Array) -> vectors.Array:
-        rows = np.flatnonzero(mask & self.used)
+        rows = np.flatnonzero(mask & self.used if mask.any() else [])
         self.used[rows] = False
         return rows

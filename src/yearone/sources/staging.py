@@ -13,11 +13,11 @@ import numpy as np
 import pyarrow as pa
 
 from yearone.errors import DataRefusedError
-from yearone.lake import Lake, digest_of, join_on_a_page, read_range
+from yearone.lake import Lake, digest_of, read_range
 from yearone.parallel import in_parallel
 from yearone.progress import progress
 from yearone.settings import Settings
-from yearone.sources.cutting import Parts, cut
+from yearone.sources.cutting import cut
 from yearone.sources.delimited import survey
 from yearone.sources.discovery import find_files, left_out
 from yearone.sources.forms import read_export
@@ -91,25 +91,23 @@ def list_exports(
 
 
 def pieces_of(export: Export, text: Text, size: int) -> Iterator[tuple[Split, pa.Buffer]]:
-    """The text's splits with their bytes. Each knows its own lines, but not yet those above it."""
-    for parts in cut(text.blocks, text.name, text.layout, size):
-        yield _as_split(export, text, parts)
-
-
-def _as_split(export: Export, text: Text, parts: Parts) -> tuple[Split, pa.Buffer]:
-    piece = join_on_a_page(parts)
-    lines, is_ascii = survey(piece)
-    if not is_ascii and not _is_utf8(piece):
-        raise export.undecodable()
-    split = Split(
-        digest=digest_of(piece),
-        size=piece.size,
-        file=text.name,
-        first_line=text.first_line,
-        lines=lines,
-        layout=text.layout,
-    )
-    return split, piece
+    """The text's splits, with their bytes."""
+    line, offset = text.first_line, text.offset
+    for piece in cut(text.blocks, text.name, text.layout, size):
+        lines, is_ascii = survey(piece)
+        if not is_ascii and not _is_utf8(piece):
+            raise export.undecodable()
+        split = Split(
+            digest=digest_of(piece),
+            size=piece.size,
+            file=text.name,
+            first_line=line,
+            lines=lines,
+            layout=text.layout,
+            origin=None if offset is None else (export.path, offset),
+        )
+        yield split, piece
+        line, offset = line + lines, None if offset is None else offset + piece.size
 
 
 @dataclass(frozen=True)
@@ -152,25 +150,11 @@ class Stager:
         return texts
 
     def stage(self, export: Export, text: Text) -> list[Split]:
-        def placed() -> Iterator[tuple[int, Parts]]:
-            start = 0
-            for parts in cut(text.blocks, text.name, text.layout, self.split_bytes):
-                yield start, parts
-                start += sum(map(len, parts))
-
-        def joined(place: tuple[int, Parts]) -> tuple[Split, pa.Buffer]:
-            start, parts = place
-            split, piece = _as_split(export, text, parts)
-            origin = None if text.offset is None else (export.path, text.offset + start)
-            return split.model_copy(update={"origin": origin}), piece
-
-        def numbered() -> Iterator[tuple[Split, pa.Buffer]]:
-            line = text.first_line
-            for split, piece in in_parallel(joined, placed()):
-                if self.screen and line == text.first_line:
+        def screened() -> Iterator[tuple[Split, pa.Buffer]]:
+            for split, piece in pieces_of(export, text, self.split_bytes):
+                if self.screen and split.first_line == text.first_line:
                     self.screen(export.source.name, split, piece)
-                yield split.model_copy(update={"first_line": line}), piece
-                line += split.lines
+                yield split, piece
 
         def store(whole: tuple[Split, pa.Buffer]) -> Split:
             split, piece = whole
@@ -180,7 +164,7 @@ class Stager:
                 self.ahead(export.source.name, split, piece)
             return split
 
-        return list(in_parallel(store, numbered(), spare=1))
+        return list(in_parallel(store, screened(), spare=1))
 
 
 def stands_at_origin(split: Split, start: pa.Buffer) -> bool:

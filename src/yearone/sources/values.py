@@ -49,18 +49,25 @@ def identifiers(rows: pa.Table, field: str, file: str | None) -> pa.Array:
     return ids
 
 
-def years(rows: pa.Table, file: str | None) -> vectors.Array:
+def years(rows: pa.Table, file: str | None) -> pa.DictionaryArray:
     """Only years up to 2011-12 look like dates, so losing them would move cohorts: they refuse."""
     text = vectors.column(rows, "year")
     is_date = vectors.where(text, _is_year_as_a_date)
     _refuse_any(is_date, rows, file, "turned a year like 2011-12 into a date")
-    return vectors.lookup(text, parse_year, np.int16)
+    return vectors.interpret(text, parse_year, np.int16)
 
 
-def years_of_dates(moments: pa.StringArray) -> vectors.Array:
+def known(years: pa.DictionaryArray) -> pa.DictionaryArray:
+    """With null for NO_YEAR."""
+    numbers = np.asarray(years.dictionary)
+    values = pa.array(numbers, mask=numbers == NO_YEAR)
+    return pa.DictionaryArray.from_arrays(years.indices, values, safe=False)
+
+
+def years_of_dates(moments: pa.StringArray) -> pa.DictionaryArray:
     """The academic year, from October to September, of each date; NO_YEAR for anything else."""
     days = pc.utf8_slice_codeunits(moments, 0, len("dd/mm/yyyy")).dictionary_encode()
-    return vectors.lookup(days, _academic_year, np.int16)
+    return vectors.interpret(days, _academic_year, np.int16)
 
 
 def _academic_year(moment: str) -> int:

@@ -4,41 +4,36 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from numba import njit
 
-from yearone import vectors
-from yearone.numbering import group_codes, rank
-from yearone.study.events import GRADE_EVENTS, Event, Events
+from yearone.compiling import compiled
+from yearone.study.events import GRADE_EVENTS, Event
+from yearone.study.takings import Takings
 from yearone.vectors import Array
 
 _GRADED = sum(1 << event for event in GRADE_EVENTS.values())
 _PRESENT = _GRADED | 1 << Event.REGISTERED | 1 << Event.ENROLLED
+_NEVER = np.int16(9999)
 
 
 class Careers:
-    """`when` and `career` place each event in tables with a row a year, and a column a career."""
+    """Its tables have a row a year, and a column a career."""
 
-    def __init__(self, events: Events) -> None:
-        self.events = events
-        (self.student, self.degree), self.career = group_codes(events.student, events.degree)
-        self.years, self.when = rank(events.year)
+    def __init__(self, takings: Takings) -> None:
+        self.events, self.student, self.degree = takings.events, takings.students, takings.degrees
+        self.years, when = np.unique(takings.courses.year, return_inverse=True)
 
-        kinds = np.zeros((len(self.years), len(self)), np.uint8)
-        _mark(kinds, self.when, self.career, events.event)
+        kinds = np.zeros((len(self.years), len(self.student)), np.uint8)
+        _mark(kinds, when.astype(np.uint8), takings.career, takings.course, takings.kinds)
         self.is_present = kinds & _PRESENT > 0
         self._is_graded, self._graduated = kinds & _GRADED > 0, kinds & 1 << Event.GRADUATED > 0
         self.cohort = self._first_year(self.is_present)
 
-    def __len__(self) -> int:
-        return len(self.student)
-
     def outline(self) -> dict[str, Any]:
         since = self.years[:, None] - self.cohort
-        is_elsewhere = np.empty_like(self.is_present)
+        is_elsewhere, student = np.empty_like(self.is_present), self.student.astype(np.intp)
         for when, is_here in enumerate(self.is_present):
-            degrees_held = np.bincount(self.student[is_here], minlength=len(self.events.students))
-            is_elsewhere[when] = degrees_held.take(self.student) > is_here
-        has_graduated = self._graduated.any(axis=0)
+            is_elsewhere[when] = np.bincount(student, is_here).take(student) > is_here
+        graduated_in = self._first_year(self._graduated)
         return {
             "student": self.events.students.take(self.student),
             "degree": pa.DictionaryArray.from_arrays(self.degree, self.events.degrees),
@@ -46,20 +41,29 @@ class Careers:
             "in_second_year": (self.is_present & (since == 1)).any(axis=0),
             "in_third_year": (self.is_present & (since == 2)).any(axis=0),
             "elsewhere": (is_elsewhere & ((since == 1) | (since == 2))).any(axis=0),
-            "graduated_in": pa.array(self._first_year(self._graduated), mask=~has_graduated),
-            "graded_years": self._is_graded.sum(axis=0),
+            "graduated_in": pa.array(graduated_in, mask=graduated_in == _NEVER),
+            "graded_years": self._is_graded.sum(axis=0, dtype=np.int32),
         }
 
     def students_by_degree_and_year(self) -> dict[str, Any]:
-        when, career = np.nonzero(self.is_present)
-        degree, year, students = vectors.count_pairs(self.degree[career], self.years[when])
-        return {"degree": self.events.degrees.take(degree), "year": year, "students": students}
+        degree = self.degree.astype(np.intp)
+        students = np.zeros((len(self.years), len(self.events.degrees)), np.int64)
+        for when, is_here in enumerate(self.is_present):
+            students[when] = np.bincount(degree, is_here, students.shape[1])
+        years, degrees = np.nonzero(students)
+        return {
+            "degree": self.events.degrees.take(degrees),
+            "year": self.years[years],
+            "students": students[years, degrees],
+        }
 
     def _first_year(self, holds: Array) -> Array:
-        return self.years[holds.argmax(axis=0)] if len(holds) else self.years
+        earlier_by = holds * (_NEVER - self.years[:, None])
+        first: Array = _NEVER - earlier_by.max(axis=0, initial=0)
+        return first
 
 
-@njit(nogil=True, cache=True)
-def _mark(kinds: Array, when: Array, career: Array, event: Array) -> None:
-    for row in range(len(event)):
-        kinds[np.uint32(when[row]), np.uint32(career[row])] |= 1 << event[row]
+@compiled
+def _mark(table: Array, when_of: Array, career: Array, course: Array, kinds: Array) -> None:
+    for at in range(len(kinds)):
+        table[when_of[course[at]], career[at]] |= kinds[at]

@@ -9,9 +9,10 @@ import numpy as np
 import pyarrow as pa
 
 from yearone import vectors
+from yearone.compiling import read_only
 from yearone.mapreduce.steps import Task
 from yearone.sources.ledger import Ledger
-from yearone.sources.values import NO_YEAR, identifiers, years
+from yearone.sources.values import NO_YEAR, identifiers, known, years
 from yearone.vectors import Array
 
 
@@ -47,7 +48,7 @@ class Keys:
         self.year, written_year = years(rows, task.file), vectors.column(rows, "year")
         self.ledger = ledger = Ledger(task, rows)
         ledger.require("year", written_year)
-        ledger.reject("bad_year", self.year == NO_YEAR, written_year)
+        ledger.reject("bad_year", vectors.equals(self.year, NO_YEAR), written_year)
         ledger.require("degree", self.degree)
         ledger.require("student", self.student)
         if task.params["student_key"] == "record":
@@ -59,7 +60,7 @@ class Keys:
     def close(self, **columns: Any) -> pa.Table:
         """The rows that are used: these three columns, and those given."""
         keys = {"student": self.student, "degree": self.degree}
-        used = self.ledger.close(**keys, year=pa.array(self.year, mask=self.year == NO_YEAR))
+        used = self.ledger.close(**keys, year=known(self.year))
         rows = pa.table(keys | {"year": self.year} | columns)
         return rows if used.all() else rows.filter(used)
 
@@ -109,7 +110,7 @@ def gather(tables: Iterable[pa.Table]) -> Events:
 
     def numbers(name: str) -> Array:
         parts = [np.asarray(table[name]) for table in filled]
-        return np.concatenate(parts) if parts[1:] else parts[0]
+        return read_only(np.concatenate(parts)) if parts[1:] else parts[0]
 
     texts = [text(name) for name in ("student", "degree", "subject")]
     columns = [*map(vectors.codes, texts), *map(numbers, ("year", "event", "number"))]

@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from yearone.compiling import read_only
 from yearone.numbering import group_codes
 from yearone.study.events import Event, Events
 
@@ -39,4 +40,4 @@ def follow_successors(events: Events, degrees: pa.Table) -> Events:
     moved_to = counted_under.take(pair)
     is_copy = (moved_to != events.degree) & (events.event == Event.RECOGNISED.value)
     event = np.where(is_copy, np.uint8(Event.CARRIED_OVER), events.event)
-    return replace(events, degree=moved_to, event=event)
+    return replace(events, degree=moved_to, event=read_only(event))

@@ -1,0 +1,32 @@
+"""How loops over single rows are handed to Numba, which compiles them on first use."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numpy as np
+from numba import njit
+
+from yearone.vectors import Array
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def compiled(loop: Function) -> Function:
+    return cast(Function, njit(nogil=True, cache=True)(loop))
+
+
+def inlined(helper: Function) -> Function:
+    """For what such a loop calls. To count references to arrays would cost more than its work."""
+    lean: dict[str, Any] = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return cast(Function, njit(forceinline=True, **lean)(helper))
+
+
+# Unsigned positions spare Numba a test for negative indexes on every row.
+ZERO, ONE = np.uint64(0), np.uint64(1)
+
+
+def read_only(array: Array) -> Array:
+    """Numba would compile a loop once for arrays that can be written to, and again for others."""
+    view = array.view()
+    view.flags.writeable = False
+    return view
