@@ -1,12 +1,17 @@
 """How loops over single rows are handed to Numba, which compiles them on first use."""
 
 from collections.abc import Callable
+from importlib import import_module
 from typing import Any, TypeVar, cast
 
 import numpy as np
 from numba import njit
 
+from yearone.loading import postponing
 from yearone.vectors import Array
+
+with postponing("scipy.linalg.cython_blas"):  # Numba only wants to know that it is there.
+    import_module("numba.np.arraymath")
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

@@ -75,7 +75,7 @@ def encode_in_parts(
 def _table_bits(rows: int) -> Iterator[int]:
     """A small table stays in the processor's cache, and one that is too small soon shows it."""
     enough = rows.bit_length() + 1
-    yield from range(17, enough, 3)
+    yield from range(18, enough, 3)
     yield enough
 
 
@@ -120,20 +120,21 @@ def _group_keys(
         for row in range(np.uint64(parts[part]), np.uint64(parts[part + 1])):
             head, tail = keys[row, 0], keys[row, 1]
             slot = fingerprint(head, tail) >> shift
-            while slots[slot] > earlier:
-                known = slots[slot] - ONE
-                other_head, other_tail = distinct[known, 0], distinct[known, 1]
+            # As if it were new. To ask first would be a question that a processor often misguesses.
+            distinct[count, 0], distinct[count, 1] = head, tail
+            while True:
+                is_new = slots[slot] <= earlier
+                code = count if is_new else slots[slot] - ONE
+                other_head, other_tail = distinct[code, 0], distinct[code, 1]
                 if head == other_head and (
                     tail == other_tail or are_equal_and_long(words, starts, stops, tail, other_tail)
                 ):
                     break
                 slot = slot + ONE & last
-            if slots[slot] <= earlier:
-                if count - earlier > last >> ONE:
-                    return None
-                distinct[count, 0], distinct[count, 1] = head, tail
-                count = slots[slot] = count + ONE
-            codes[row] = slots[slot] - ONE - earlier
+            slots[slot], codes[row] = code + ONE, code - earlier
+            count += np.uint64(is_new)
+            if count - earlier > last + ONE >> ONE:
+                return None
         firsts[part + 1] = count
     return firsts
 

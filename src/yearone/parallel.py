@@ -3,8 +3,6 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
-from importlib import import_module
 from typing import TypeVar
 
 import pyarrow as pa
@@ -34,11 +32,3 @@ def in_parallel(
                 yield pending.popleft().result()
         for future in pending:
             yield future.result()
-
-
-@contextmanager
-def importing_ahead(module: str) -> Iterator[None]:
-    """Load a slow module while other work goes on."""
-    with ThreadPoolExecutor(1) as pool:
-        pool.submit(import_module, module)
-        yield

@@ -22,14 +22,13 @@ from yearone.errors import DamagedSplitError, SettingsError, YearoneError
 from yearone.home import (
     REHEARSAL,
     RELEASES_WITH_INPUTS,
-    REPORT,
     WHAT_IF,
     Home,
     is_what_if,
     new_id,
 )
+from yearone.loading import importing_ahead
 from yearone.mapreduce.engines import ENGINES, open_engine
-from yearone.parallel import importing_ahead
 from yearone.refusals import recording_refusal
 from yearone.run import JOB_1, JOB_2, VOLUMES, Run, Workspace, same_inputs, without_origins
 from yearone.settings import Settings, load_settings
@@ -200,6 +199,7 @@ def job_2(home: Home, work: Workspace) -> None:
 @_step("Checking")
 def check(home: Home, work: Workspace) -> None:
     """Run the suites. Raises DataRefusedError if they refuse the run."""
+    start_judge()
     from yearone.warehouse.results import open_results
 
     with open_results(work) as db:
@@ -214,16 +214,14 @@ def check(home: Home, work: Workspace) -> None:
 @_step("Building the release")
 def build(home: Home, work: Workspace) -> None:
     """Write the release's databases and report, still aside."""
-    from yearone.report.page import render_report
-    from yearone.warehouse.build import build_databases
+    from yearone.warehouse.build import build_release
 
     verdicts = _passed_checks(work)
     partial = work.draft.with_suffix(".partial")
     for old in (work.draft, partial):
         shutil.rmtree(old, ignore_errors=True)
     partial.mkdir()
-    build_databases(work, verdicts, partial)
-    (partial / REPORT).write_text(render_report(partial), "utf-8")
+    build_release(work, verdicts, partial)
     work.run.save(partial)
     partial.rename(work.draft)
 

@@ -47,8 +47,7 @@ def interpret(
 
 
 def decoded(numbers: pa.DictionaryArray) -> Array:
-    values: Array = np.asarray(numbers.dictionary)
-    return values.take(codes(numbers))
+    return np.asarray(numbers.dictionary_decode())
 
 
 def where(text: pa.DictionaryArray, test: Callable[[str], bool]) -> Array:

@@ -1,4 +1,16 @@
-CREATE TABLE student_degrees AS
+-- Left to itself, DuckDB would try each way of packing each text, and spend longest on the ids.
+CREATE TABLE student_degrees (
+    student VARCHAR USING COMPRESSION uncompressed,
+    degree VARCHAR USING COMPRESSION dictionary,
+    cohort INTEGER,
+    admission_grade DOUBLE,
+    band VARCHAR USING COMPRESSION dictionary,
+    subjects_passed INTEGER,
+    passed_first_year BOOLEAN,
+    status VARCHAR USING COMPRESSION dictionary
+);
+
+INSERT INTO student_degrees
 SELECT student, degree, cohort, admission_grade, band, subjects_passed, passed_first_year, status
 FROM with_standing('job1_output');
 

@@ -1,19 +1,24 @@
 """Great Expectations decides every check. As a program, this answers `validation` through pipes."""
 
+import gc
 import pickle
 import sys
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 import pyarrow as pa
 
-from yearone.checks.backends import loading_lightly
 from yearone.checks.suites import Expectation, Suite, unusable
-from yearone.checks.verdicts import Finding, Outcome, Verdict, Verdicts
+from yearone.checks.verdicts import Finding, Outcome, Verdict
 from yearone.errors import SettingsError
+from yearone.loading import hiding, postponing
 
-with loading_lightly():
+if __name__ == "__main__":
+    gc.disable()
+
+with hiding("pyspark", "sqlalchemy"), postponing("scipy.stats", "altair"):
     import great_expectations as gx
     from great_expectations.data_context.types.base import (
         DataContextConfig,
@@ -28,8 +33,17 @@ _ON_FAILURE: dict[str, Outcome] = {"refuse": "refused", "withhold": "withheld", 
 
 
 def judge(
-    frames: list[tuple[Suite, pa.Table]], params: Mapping[str, Any]
-) -> Verdicts | SettingsError:
+    suite: Suite, frame: pa.Table, params: Mapping[str, Any]
+) -> list[Verdict] | SettingsError:
+    try:
+        batch, rows = _batches().get_batch({"dataframe": frame.to_pandas()}), frame.to_pylist()
+        return [_decide(suite, each, batch, rows, params) for each in suite.expectations]
+    except (GreatExpectationsError, ValueError, KeyError) as error:
+        return unusable(suite, error)
+
+
+@cache
+def _batches() -> Any:
     config = DataContextConfig(
         store_backend_defaults=InMemoryStoreBackendDefaults(init_temp_docs_sites=False),
         analytics_enabled=False,
@@ -37,16 +51,7 @@ def judge(
     )
     context = gx.get_context(project_config=config, mode="ephemeral")
     asset = context.data_sources.add_pandas("results").add_dataframe_asset("frame")
-    batches = asset.add_batch_definition_whole_dataframe("whole")
-    verdicts = []
-    for suite, frame in frames:
-        try:
-            batch = batches.get_batch({"dataframe": frame.to_pandas()})
-            rows = frame.to_pylist()
-            verdicts += [_decide(suite, each, batch, rows, params) for each in suite.expectations]
-        except (GreatExpectationsError, ValueError, KeyError) as error:
-            return unusable(suite, error)
-    return Verdicts(checks=verdicts)
+    return asset.add_batch_definition_whole_dataframe("whole")
 
 
 def _decide(
@@ -97,6 +102,9 @@ def _decide(
 
 if __name__ == "__main__":
     answers, sys.stdout = sys.stdout.buffer, sys.stderr
+    _batches()
+    gc.freeze()  # The collector need never go through all that was loaded.
+    gc.enable()
     with suppress(EOFError, BrokenPipeError):
         while True:
             pickle.dump(judge(*pickle.load(sys.stdin.buffer)), answers)

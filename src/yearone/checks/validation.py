@@ -9,6 +9,7 @@ import pickle
 import subprocess
 import sys
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -32,20 +33,24 @@ def validate(suites: list[Suite], db: "Connection", params: Mapping[str, Any]) -
     """A check that cannot be evaluated is an error, never a pass."""
     import duckdb
 
-    frames = []
-    for suite in suites:
-        try:
-            frames.append(db.sql(suite.query).to_arrow_table())
-        except duckdb.ProgrammingError as error:
-            raise unusable(suite, error) from None
-    case = list(zip(suites, frames, strict=True)), dict(params)
-    answer = sys.modules[JUDGE].judge(*case) if JUDGE in sys.modules else _ask(case)
-    if not isinstance(answer, Verdicts):
-        raise answer
-    return answer
+    ask = sys.modules[JUDGE].judge if JUDGE in sys.modules else _ask
+    answers = []
+    with ThreadPoolExecutor(1) as pool:  # Each frame is judged while the next is made.
+        for suite in suites:
+            try:
+                frame = db.sql(suite.query).to_arrow_table()
+            except duckdb.ProgrammingError as error:
+                raise unusable(suite, error) from None
+            answers.append(pool.submit(ask, suite, frame, dict(params)))
+    verdicts = []
+    for answer in (each.result() for each in answers):
+        if isinstance(answer, Exception):
+            raise answer
+        verdicts += answer
+    return Verdicts(checks=verdicts)
 
 
-def _ask(case: object) -> Any:
+def _ask(*case: object) -> Any:
     judge = start_judge()
     assert judge.stdin
     assert judge.stdout
@@ -55,10 +60,6 @@ def _ask(case: object) -> Any:
         return pickle.load(judge.stdout)
     except (EOFError, BrokenPipeError):
         return YearoneError("Great Expectations stopped before it had decided. Run again.")
-    except BaseException:
-        judge.kill()  # Or its answer would be taken for that of the next run.
-        judge.wait()
-        raise
 
 
 @cache

@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import os
 import sys
 from typing import Any
 
@@ -11,6 +12,9 @@ from yearone import __version__
 from yearone.cli import airflow, answers, cluster, job, releases, study
 from yearone.cli.output import TerminalFormatter, printable_lines
 from yearone.errors import YearoneError, explain
+
+COLLECTING_AFTER = 200_000
+"""New objects. Loading the libraries makes a million, and hardly any of them is garbage."""
 
 
 class _Commands(click.Group):
@@ -24,6 +28,8 @@ class _Commands(click.Group):
         logger = logging.getLogger("yearone")
         logger.setLevel(logging.INFO)
         logger.addHandler(handler)
+        gc.set_threshold(COLLECTING_AFTER)
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads spin.
         try:
             return super().invoke(ctx)
         except BrokenPipeError:

@@ -2,34 +2,42 @@
 
 import json
 from contextlib import suppress
-from itertools import accumulate
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pyarrow as pa
-import xxhash
 
+from yearone.errors import YearoneError
 from yearone.lake import digest_of, read_range
 from yearone.mapreduce import bundle, remote
 from yearone.mapreduce.tasks import Plan, TaskResult
+from yearone.sealing import sealed, unsealed
 from yearone.sources.splits import Split
 
-_DIGEST_BYTES, _LENGTH_BYTES = 16, 8
+_LENGTH_BYTES = 8
 
 
-class Block(NamedTuple):
-    partition: int
+class DamagedSpillError(YearoneError):
+    pass
+
+
+class Stretch(NamedTuple):
     path: Path
     offset: int
     size: int
+    digest: str
 
     def read(self) -> pa.Buffer:
-        return read_range(self.path, self.offset, self.size)
+        with suppress(OSError):
+            if digest_of(data := read_range(self.path, self.offset, self.size)) == self.digest:
+                return data
+        raise DamagedSpillError(f"{self.path} is not as it was written. Check the disk.")
 
 
 class Spill(NamedTuple):
-    blocks: list[Block]
-    outputs: dict[str, pa.Buffer]
+    blocks: dict[int, Stretch]
+    """By partition."""
+    outputs: dict[str, Stretch]
 
 
 class SpillNames:
@@ -51,38 +59,32 @@ class SpillNames:
 
 
 def write_spill(result: TaskResult, path: Path) -> Spill:
-    """The blocks, the outputs, a list of both, that list's length, and a digest of it all."""
-    blocks = [(partition, block.size) for partition, block in result.blocks.items()]
-    outputs = [(name, file.size) for name, file in result.outputs.items()]
-    listing = json.dumps([blocks, outputs]).encode()
-    digest = xxhash.xxh3_128()
+    """The length of a list of the blocks and outputs, that list, and then each of them."""
+    parts = result.blocks, result.outputs
+    listed = [[(key, data.size, digest_of(data)) for key, data in each.items()] for each in parts]
+    listing = sealed(json.dumps(listed).encode())
     with path.open("wb") as file:
-        pieces = [*result.blocks.values(), *result.outputs.values()]
-        for piece in (*pieces, listing, len(listing).to_bytes(_LENGTH_BYTES)):
-            digest.update(piece)
-            file.write(piece)
-        file.write(digest.digest())
-    return Spill(_placed(blocks, path), result.outputs)
+        file.write(len(listing).to_bytes(_LENGTH_BYTES) + listing)
+        file.writelines([*result.blocks.values(), *result.outputs.values()])
+    return _placed(listed, path, _LENGTH_BYTES + len(listing))[0]
 
 
-def read_spill(path: Path) -> Spill | None:
-    """None unless the file is there, whole and unharmed."""
-    with suppress(OSError):
-        data = read_range(path)
-        end = data.size - _DIGEST_BYTES
-        if end > 0 and xxhash.xxh3_128_digest(data[:end]) == data[end:].to_pybytes():
-            end -= _LENGTH_BYTES
-            length = int.from_bytes(data[end : end + _LENGTH_BYTES])
-            blocks, outputs = json.loads(data[end - length : end].to_pybytes())
-            start, files = sum(size for _, size in blocks), {}
-            for name, size in outputs:
-                files[name], start = data[start : start + size], start + size
-            return Spill(_placed(blocks, path), files)
+def open_spill(path: Path) -> Spill | None:
+    """None unless the file is there, and whole. Other harm shows when a stretch is read."""
+    with suppress(OSError, ValueError), path.open("rb") as file:
+        whole = path.stat().st_size
+        length = int.from_bytes(file.read(_LENGTH_BYTES))
+        listed = json.loads(unsealed(file.read(min(length, whole))))
+        spill, end = _placed(listed, path, file.tell())
+        if end == whole:
+            return spill
     return None
 
 
-def _placed(sizes: list[tuple[int, int]], path: Path) -> list[Block]:
-    starts = accumulate((size for _, size in sizes), initial=0)
-    return [
-        Block(key, path, start, size) for (key, size), start in zip(sizes, starts, strict=False)
-    ]
+def _placed(listed: list[list[Any]], path: Path, offset: int) -> tuple[Spill, int]:
+    """Also gives the offset at which the last one ends."""
+    parts: list[dict[Any, Stretch]] = [{}, {}]
+    for stretches, entries in zip(parts, listed, strict=True):
+        for key, size, digest in entries:
+            stretches[key], offset = Stretch(path, offset, size, digest), offset + size
+    return Spill(*parts), offset

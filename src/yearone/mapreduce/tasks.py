@@ -112,12 +112,15 @@ def read_split(spec: Input, params: dict[str, Any], split: Split, data: pa.Buffe
 def result_of(task: Task, blocks: Iterable[tuple[int, pa.Buffer]] = ()) -> TaskResult:
     files = {}
     for name, tables in task.emitted.items():
-        sink = pa.BufferOutputStream()
-        # A column of ids soon outgrows so small a dictionary, and is then written plain.
+        rows, sink = pa.concat_tables(tables), pa.BufferOutputStream()
+        # The files are read a few times and then removed, so time counts for more than size. A
+        # column of ids soon outgrows so small a dictionary, and is then written plain.
         parquet.write_table(
-            pa.concat_tables(tables),
+            rows,
             sink,
+            compression="none",
             write_statistics=False,
+            use_dictionary=[each.name for each in rows.schema if each.type == pa.string()],
             dictionary_pagesize_limit=1 << 16,
         )
         files[name] = sink.getvalue()

@@ -90,15 +90,16 @@ def list_exports(
     return found
 
 
-def pieces_of(export: Export, text: Text, size: int) -> Iterator[tuple[Split, pa.Buffer]]:
+def pieces_of(
+    export: Export, text: Text, size: int, stamps: Stamps | None = None
+) -> Iterator[tuple[Split, pa.Buffer]]:
     """The text's splits, with their bytes."""
     line, offset = text.first_line, text.offset
     for piece in cut(text.blocks, text.name, text.layout, size):
-        lines, is_ascii = survey(piece)
-        if not is_ascii and not _is_utf8(piece):
-            raise export.undecodable()
+        digest = digest_of(piece)
+        lines = (stamps and stamps.lines.get(digest)) or _count_lines(piece, export)
         split = Split(
-            digest=digest_of(piece),
+            digest=digest,
             size=piece.size,
             file=text.name,
             first_line=line,
@@ -151,7 +152,7 @@ class Stager:
 
     def stage(self, export: Export, text: Text) -> list[Split]:
         def screened() -> Iterator[tuple[Split, pa.Buffer]]:
-            for split, piece in pieces_of(export, text, self.split_bytes):
+            for split, piece in pieces_of(export, text, self.split_bytes, self.stamps):
                 if self.screen and split.first_line == text.first_line:
                     self.screen(export.source.name, split, piece)
                 yield split, piece
@@ -174,10 +175,13 @@ def stands_at_origin(split: Split, start: pa.Buffer) -> bool:
     return bool(read_range(*split.origin, start.size) == start)
 
 
-def _is_utf8(piece: pa.Buffer) -> bool:
-    offsets = pa.py_buffer(np.array([0, piece.size], np.int64))
-    try:
-        pa.LargeStringArray.from_buffers(1, offsets, piece).validate(full=True)
-    except pa.ArrowInvalid:
-        return False
-    return True
+def _count_lines(piece: pa.Buffer, export: Export) -> int:
+    """Refuses a piece that is not UTF-8."""
+    lines, is_ascii = survey(piece)
+    if not is_ascii:
+        offsets = pa.py_buffer(np.array([0, piece.size], np.int64))
+        try:
+            pa.LargeStringArray.from_buffers(1, offsets, piece).validate(full=True)
+        except pa.ArrowInvalid:
+            raise export.undecodable() from None
+    return lines

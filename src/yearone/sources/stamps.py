@@ -3,13 +3,15 @@
 import stat
 import time
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
 from yearone import __version__
 from yearone.errors import DataRefusedError
 from yearone.lake import digest_of
+from yearone.sealing import sealed, unsealed
 from yearone.sources.forms.export import Export
 from yearone.sources.splits import Split
 
@@ -40,10 +42,11 @@ class Stamps:
         self._path = path
         self._before: dict[str, Texts] = {}
         self._now: dict[str, Texts] = {}
-        with suppress(OSError, ValidationError):
-            digest, _, content = path.read_bytes().partition(b"\n")
-            if digest == digest_of(content).encode():
-                self._before = _BY_KEY.validate_json(content)
+        with suppress(OSError, ValueError):
+            self._before = _BY_KEY.validate_json(unsealed(path.read_bytes()))
+        earlier = chain.from_iterable(chain(*self._before.values()))
+        self.lines = {split.digest: split.lines for split in earlier}
+        """Of each split that was staged, by its digest."""
 
     def key(self, export: Export) -> str | None:
         """None if no stamp can vouch for the export."""
@@ -63,6 +66,5 @@ class Stamps:
 
     def save(self) -> None:
         if self._now != self._before:
-            content = _BY_KEY.dump_json(self._now)
             self._path.parent.mkdir(mode=0o700, exist_ok=True)
-            self._path.write_bytes(digest_of(content).encode() + b"\n" + content)
+            self._path.write_bytes(sealed(_BY_KEY.dump_json(self._now)))

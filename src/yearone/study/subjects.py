@@ -15,6 +15,7 @@ from yearone.vectors import Array
 _ENROLLED, _FAILED, _PASSED, _RECOGNISED = (
     1 << event for event in (Event.ENROLLED, Event.FAILED, Event.PASSED, Event.RECOGNISED)
 )
+_COLUMNS = 8
 
 
 def subjects_passed(takings: Takings, careers: Careers, within_years: int | None) -> Array:
@@ -32,7 +33,8 @@ def course_results(takings: Takings, careers: Careers, is_admitted: Array) -> di
     courses, (names, amounts) = takings.courses, _amounts()
     counts = np.zeros((len(courses), _COLUMNS), np.int32)
     columns = takings.career, takings.course, takings.kinds
-    _add_up(*columns, careers.cohort, is_admitted, courses.year, amounts, counts)
+    in_pairs = amounts.view(np.int64), counts.view(np.int64)  # One addition does two counts.
+    _add_up(*columns, careers.cohort, is_admitted, courses.year, *in_pairs)
     taken = np.flatnonzero(counts[:, names.index("taken")])
     credits, highest = courses.credits[taken], courses.highest_mark[taken]
     return {
@@ -43,10 +45,6 @@ def course_results(takings: Takings, careers: Careers, is_admitted: Array) -> di
         "highest_mark": pa.array(highest, mask=highest == -np.inf),
         **dict(zip(names, counts[taken].T, strict=False)),
     }
-
-
-_COLUMNS = 8
-"""As many counts as a processor adds at once."""
 
 
 def _amounts() -> tuple[list[str], Array]:
@@ -104,5 +102,5 @@ def _add_up(
     for at in range(len(kinds)):
         whose, which = career[at], course[at]
         case = np.uint32(kinds[at] * 4 + (year_of[which] == cohort[whose]) * 2 + is_admitted[whose])
-        for column in range(_COLUMNS):
+        for column in range(_COLUMNS // 2):
             counts[which, column] += amounts[case, column]

@@ -97,7 +97,7 @@ def _merge(
     """Fill in the last five: a row for each taking, and for each career. Returns both counts.
 
     The tables note the latest taking of each course, and career in each degree. One that is older
-    than the student at hand is someone else's. There is no `if` that a processor could misguess.
+    than the student at hand is someone else's.
     """
     taking_of, career_of = (
         np.full(len(degree_of), -1, np.int32),
@@ -110,15 +110,15 @@ def _merge(
             listing, kind = rows[at] >> _EVENT_BITS, 1 << (rows[at] & (ONE << _EVENT_BITS) - ONE)
             degree, same = np.uint32(degree_of[listing]), first_listing[listing]
 
-            is_new = career_of[degree] < first_career
-            own_career = career_of[degree] = begun if is_new else career_of[degree]
-            students[np.uint32(begun)], degrees[np.uint32(begun)] = student, degree
-            begun += is_new
+            if career_of[degree] < first_career:
+                career_of[degree], students[begun], degrees[begun] = begun, student, degree
+                begun += 1
 
+            # Filled in as if it were new. To ask first would make the processor misguess often.
             is_new = taking_of[same] < first_taking
             place = taking_of[same] = taken if is_new else taking_of[same]
             fresh, own = np.uint32(taken), np.uint32(place)
-            career[fresh], course[fresh], kinds[fresh] = own_career, listing, 0
+            career[fresh], course[fresh], kinds[fresh] = career_of[degree], listing, 0
             taken += is_new
             kinds[own] |= kind
             if listing != same and credits_of[listing] > credits_of[course[own]]:

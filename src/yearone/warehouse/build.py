@@ -1,10 +1,13 @@
-"""Writing a release's two databases from the files in include/sql/."""
+"""Writing a release's two databases from the files in include/sql/, and its report."""
 
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from yearone import bundled, database
 from yearone.checks.verdicts import Verdicts
-from yearone.home import INTERNAL_DATABASE, PUBLIC_DATABASE
+from yearone.home import INTERNAL_DATABASE, PUBLIC_DATABASE, REPORT
+from yearone.report.page import render_report
 from yearone.run import VOLUMES, Workspace
 from yearone.warehouse.results import open_results
 
@@ -23,35 +26,42 @@ INDICATORS = (
 """Both databases have these, with the same comments."""
 
 # In the order in which they are built: a table may select from those before it.
-TABLES = {
-    INTERNAL_DATABASE: (
-        "failure_index",
-        "student_degrees",
-        "row_counts",
-        "rejects",
-        "checks",
-        "findings",
-        "withheld_degrees",
-        "outliers",
-        "inputs",
-        *INDICATORS,
-        "release",
-    ),
-    PUBLIC_DATABASE: ("failure_index", "withheld_degrees", *INDICATORS, "checks", "release"),
-}
+FIGURES = (
+    "failure_index",
+    "row_counts",
+    "checks",
+    "findings",
+    "withheld_degrees",
+    "inputs",
+    *INDICATORS,
+    "release",
+)
+PUBLIC = ("failure_index", "withheld_degrees", *INDICATORS, "checks", "release")
+STUDENT_ROWS = ("student_degrees", "rejects", "outliers")
+TABLES = {INTERNAL_DATABASE: FIGURES + STUDENT_ROWS, PUBLIC_DATABASE: PUBLIC}
 
 
-def build_databases(work: Workspace, verdicts: Verdicts, folder: Path) -> None:
-    with open_results(work) as db:
+def build_release(work: Workspace, verdicts: Verdicts, folder: Path) -> None:
+    with open_results(work) as db, ThreadPoolExecutor(1) as pool:
         documents = {"run": work.run.model_dump_json(), "verdicts": verdicts.model_dump_json()}
         database.set_variables(db, documents)
         db.sql("FROM volumes").write_parquet(str(folder / VOLUMES))
-        for file, tables in TABLES.items():
-            name = Path(file).stem
-            path = database.literal(str(folder / file))
-            db.execute(f"ATTACH {path} AS {name} ({FILE_OPTIONS}); USE {name}")
-            for table in tables:
-                db.execute(bundled.sql(f"{name}/{table}"))
-                if table in INDICATORS:
-                    db.execute(bundled.sql(f"comments/{table}"))
-            db.execute(f"CHECKPOINT {name}")
+        for name, file in {"internal": INTERNAL_DATABASE, "public": PUBLIC_DATABASE}.items():
+            db.execute(f"ATTACH {database.literal(str(folder / file))} AS {name} ({FILE_OPTIONS})")
+        _add_tables(db, "internal", FIGURES)
+        _add_tables(db, "public", PUBLIC)
+        db.execute("CHECKPOINT public; USE internal; DETACH public")
+
+        # The report is drawn while the long tables are written.
+        long_tables = pool.submit(_add_tables, db, "internal", STUDENT_ROWS)
+        (folder / REPORT).write_text(render_report(folder), "utf-8")
+        long_tables.result()
+        db.execute("CHECKPOINT internal")
+
+
+def _add_tables(db: database.Connection, name: str, tables: Iterable[str]) -> None:
+    db.execute(f"USE {name}")
+    for table in tables:
+        db.execute(bundled.sql(f"{name}/{table}"))
+        if table in INDICATORS:
+            db.execute(bundled.sql(f"comments/{table}"))

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from yearone.lake import LocalLake
 from yearone.mapreduce.outputs import Outputs
-from yearone.mapreduce.spill import Block, Spill, SpillNames, read_spill, write_spill
+from yearone.mapreduce.spill import DamagedSpillError, SpillNames, Stretch, open_spill, write_spill
 from yearone.mapreduce.tasks import Plan, map_split, reduce_partition
 from yearone.parallel import in_parallel
 from yearone.progress import progress
@@ -21,29 +21,37 @@ class EmbeddedEngine:
         reuse_freed_memory()
 
     def run(self, plan: Plan, outputs: Outputs) -> None:
-        splits = plan.splits
-        waiting: dict[int, list[Block]] = defaultdict(list)
+        with _spill_paths(plan, outputs) as paths:
+            try:
+                self._run(plan, outputs, paths)
+            except DamagedSpillError:
+                for path in paths:  # What harmed one may have harmed others.
+                    path.unlink(missing_ok=True)
+                self._run(plan, outputs, paths)
 
-        def run_map(number: int) -> list[Block]:
+    def _run(self, plan: Plan, outputs: Outputs, paths: list[Path]) -> None:
+        splits = plan.splits
+        waiting: dict[int, list[Stretch]] = defaultdict(list)
+
+        def run_map(number: int) -> dict[int, Stretch]:
             (input, split), path = splits[number], paths[number]
-            spill = read_spill(path)
-            if not spill:
+            if spill := open_spill(path):
+                files = {name: stretch.read() for name, stretch in spill.outputs.items()}
+            else:
                 result = map_split(plan, input, split, self.lake.fetch(split))
-                spill = write_spill(result, path) if plan.has_reduce else Spill([], result.outputs)
-            outputs.add_all(spill.outputs, f"map-{number:05}")
-            return spill.blocks
+                files = result.outputs
+                spill = write_spill(result, path) if plan.has_reduce else None
+            outputs.add_all(files, f"map-{number:05}")
+            return spill.blocks if spill else {}
 
         def run_reduce(partition: int) -> None:
-            blocks = map(Block.read, waiting[partition])
+            blocks = map(Stretch.read, waiting[partition])
             outputs.add_all(reduce_partition(plan, blocks).outputs, f"reduce-{partition:05}")
 
-        with (
-            _spill_paths(plan, outputs) as paths,
-            progress(plan.job.name, len(splits) + plan.partitions * plan.has_reduce) as advance,
-        ):
+        with progress(plan.job.name, len(splits) + plan.partitions * plan.has_reduce) as advance:
             for blocks in in_parallel(run_map, range(len(splits))):
-                for block in blocks:
-                    waiting[block.partition].append(block)
+                for partition, block in blocks.items():
+                    waiting[partition].append(block)
                 advance(1)
             for _ in in_parallel(run_reduce, waiting):
                 advance(1)
