@@ -47,7 +47,8 @@ def interpret(
 
 
 def decoded(numbers: pa.DictionaryArray) -> Array:
-    return np.asarray(numbers.dictionary_decode())
+    rows: Array = numbers.dictionary_decode().to_numpy()
+    return rows
 
 
 def where(text: pa.DictionaryArray, test: Callable[[str], bool]) -> Array:

@@ -1,7 +1,20 @@
 -- Band and status depend on facts about the whole input, so job 1 cannot assign them.
 -- This job's map step and the warehouse both take them from here.
 
-CREATE TEMP MACRO with_status(facts) AS TABLE
+-- The arms of a CASE over the bands, from the highest down. A join would take five times as long.
+CREATE TEMP MACRO band_arms() AS list_reduce(
+    [
+        format(
+            $$WHEN admission_grade >= getvariable('bands')[{0}].lower_bound
+            THEN getvariable('bands')[{0}].band $$,
+            position
+        )
+        FOR position IN range(len(getvariable('bands')), 0, -1)
+    ],
+    lambda arms, arm: arms || arm
+);
+
+CREATE TEMP MACRO with_standing(facts) AS TABLE
 SELECT
     *,
     CASE
@@ -14,18 +27,4 @@ SELECT
             > getvariable('current_year') THEN 'in_progress'
         ELSE 'counted'
     END AS status
-FROM query_table(facts);
-
-CREATE TEMP MACRO with_standing(facts) AS TABLE
-WITH bands AS (
-    SELECT band, lower_bound, lead(lower_bound, 1, 'infinity') OVER (ORDER BY lower_bound) AS upper_bound
-    FROM (SELECT unnest(getvariable('bands'), recursive := true))
-),
--- Grades repeat, so each is placed in its band once.
-banded AS (
-    SELECT admission_grade, band
-    FROM (SELECT DISTINCT admission_grade FROM query_table(facts))
-    JOIN bands ON admission_grade >= lower_bound AND admission_grade < upper_bound
-)
-FROM with_status(facts)
-LEFT JOIN banded USING (admission_grade);
+FROM query(format('SELECT *, CASE {} END AS band FROM "{}"', band_arms(), facts));

@@ -27,7 +27,7 @@ FROM
             to_nearest_5(count() FILTER (status = 'in_progress')) AS in_progress,
             to_nearest_5(count() FILTER (status = 'started_before_data')) AS started_before_data,
             to_nearest_5(count() FILTER (status = 'no_admission')) AS no_admission
-        FROM with_status('job1_output')
+        FROM with_standing('job1_output')
     ) AS left_out;
 
 COMMENT ON TABLE release IS 'One row: what this release covers, and the definitions that it uses.';

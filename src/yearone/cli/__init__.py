@@ -13,8 +13,11 @@ from yearone.cli import airflow, answers, cluster, job, releases, study
 from yearone.cli.output import TerminalFormatter, printable_lines
 from yearone.errors import YearoneError, explain
 
-COLLECTING_AFTER = 200_000
-"""New objects. Loading the libraries makes a million, and hardly any of them is garbage."""
+
+def _tune_the_interpreter() -> None:
+    gc.set_threshold(200_000)  # Loading the libraries makes a million objects, and little garbage.
+    sys.setswitchinterval(0.0005)  # Tasks need the GIL often and briefly, so must not wait long.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads spin.
 
 
 class _Commands(click.Group):
@@ -28,8 +31,7 @@ class _Commands(click.Group):
         logger = logging.getLogger("yearone")
         logger.setLevel(logging.INFO)
         logger.addHandler(handler)
-        gc.set_threshold(COLLECTING_AFTER)
-        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads spin.
+        _tune_the_interpreter()
         try:
             return super().invoke(ctx)
         except BrokenPipeError:

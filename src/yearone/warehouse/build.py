@@ -8,11 +8,13 @@ from yearone import bundled, database
 from yearone.checks.verdicts import Verdicts
 from yearone.home import INTERNAL_DATABASE, PUBLIC_DATABASE, REPORT
 from yearone.report.page import render_report
-from yearone.run import VOLUMES, Workspace
-from yearone.warehouse.results import open_results
+from yearone.run import JOB_1, VOLUMES, Workspace
+from yearone.warehouse.results import add_outputs, open_results
 
-# A format that older clients open. No log is needed, since a half-built release is thrown away.
+# A format that older clients open. A half-built release is thrown away, so needs no log, and a
+# whole one is flushed to the disk when it is published.
 FILE_OPTIONS = "STORAGE_VERSION 'v1.2.0', RECOVERY_MODE 'no_wal_writes'"
+WRITING = "SET fsync_mode = 'none'; SET write_buffer_row_group_count = 1"
 
 INDICATORS = (
     "degrees",
@@ -37,26 +39,34 @@ FIGURES = (
     "release",
 )
 PUBLIC = ("failure_index", "withheld_degrees", *INDICATORS, "checks", "release")
-STUDENT_ROWS = ("student_degrees", "rejects", "outliers")
-TABLES = {INTERNAL_DATABASE: FIGURES + STUDENT_ROWS, PUBLIC_DATABASE: PUBLIC}
+FAULTS = ("rejects", "outliers")
+TABLES = {INTERNAL_DATABASE: (JOB_1, *FIGURES, *FAULTS), PUBLIC_DATABASE: PUBLIC}
 
 
 def build_release(work: Workspace, verdicts: Verdicts, folder: Path) -> None:
     with open_results(work) as db, ThreadPoolExecutor(1) as pool:
         documents = {"run": work.run.model_dump_json(), "verdicts": verdicts.model_dump_json()}
         database.set_variables(db, documents)
-        db.sql("FROM volumes").write_parquet(str(folder / VOLUMES))
+        db.execute(WRITING)
         for name, file in {"internal": INTERNAL_DATABASE, "public": PUBLIC_DATABASE}.items():
             db.execute(f"ATTACH {database.literal(str(folder / file))} AS {name} ({FILE_OPTIONS})")
+        # It takes as long as all the rest together, and most of the rest can use only one core.
+        students = pool.submit(_add_students, db.cursor(), work)
+        db.sql("FROM volumes").write_parquet(str(folder / VOLUMES))
         _add_tables(db, "internal", FIGURES)
         _add_tables(db, "public", PUBLIC)
         db.execute("CHECKPOINT public; USE internal; DETACH public")
-
-        # The report is drawn while the long tables are written.
-        long_tables = pool.submit(_add_tables, db, "internal", STUDENT_ROWS)
         (folder / REPORT).write_text(render_report(folder), "utf-8")
-        long_tables.result()
+        students.result()
+        _add_tables(db, "internal", FAULTS)
         db.execute("CHECKPOINT internal")
+
+
+def _add_students(db: database.Connection, work: Workspace) -> None:
+    with db:
+        add_outputs(db, work)
+        db.execute("SET SESSION preserve_insertion_order = false")
+        _add_tables(db, "internal", [JOB_1])
 
 
 def _add_tables(db: database.Connection, name: str, tables: Iterable[str]) -> None:

@@ -7,7 +7,6 @@ from typing import Any
 
 from yearone import bundled, database
 from yearone.database import Connection
-from yearone.mapreduce.outputs import Outputs
 from yearone.run import JOB_2, Workspace
 from yearone.sources.catalog import SOURCES
 
@@ -38,21 +37,10 @@ def study_years(work: Workspace) -> dict[str, Any]:
 
 @contextmanager
 def open_results(work: Workspace) -> Iterator[Connection]:
-    """Each job's outputs are named like `job1_output` and `job1_rejects`."""
-    sources = [
-        {"source": each.name, "words": list(each.words), "is_optional": each.is_optional}
-        for each in map(work.run.settings.described, SOURCES)
-    ]
-    params = work.run.params() | study_years(work) | {"sources": sources}
     with database.connect(
-        params,
-        memory_limit=MEMORY_LIMIT,
-        disabled_compression_methods="fsst,alprd",
-        temp_directory=str(work.folder / "spill"),
+        {}, memory_limit=MEMORY_LIMIT, temp_directory=str(work.folder / "spill")
     ) as db:
-        _add_outputs(db, "job1", work.job_1)
-        _add_outputs(db, "job2", work.job_2)
-        db.execute((bundled.JOBS / JOB_2 / "standing.sql").read_text("utf-8"))
+        add_outputs(db, work)
         for view in VIEWS:
             db.execute(bundled.sql(f"results/{view}"))
         if work.baseline.exists():
@@ -62,9 +50,18 @@ def open_results(work: Workspace) -> Iterator[Connection]:
         yield db
 
 
-def _add_outputs(db: Connection, job: str, outputs: Outputs) -> None:
-    for name in outputs.names():
-        _add_view(db, f"{job}_{name}", outputs.files(name))
+def add_outputs(db: Connection, work: Workspace) -> None:
+    """Each job's, named like `job1_output` and `job1_rejects`, and the variables for them."""
+    for job, outputs in {"job1": work.job_1, "job2": work.job_2}.items():
+        for name in outputs.names():
+            _add_view(db, f"{job}_{name}", outputs.files(name))
+    sources = [
+        {"source": each.name, "words": list(each.words), "is_optional": each.is_optional}
+        for each in map(work.run.settings.described, SOURCES)
+    ]
+    database.set_variables(db, work.run.params() | {"sources": sources})
+    database.set_variables(db, database.records(db, bundled.sql("study_years"))[0])
+    db.execute((bundled.JOBS / JOB_2 / "standing.sql").read_text("utf-8"))
 
 
 def _add_view(db: Connection, name: str, files: list[Path]) -> None:
