@@ -57,8 +57,9 @@ def run(request: Request, home: Home) -> Path | None:
         run_id = stage(request, home)
         if run_id is None:
             return None
+        job_1(home, run_id)
         with importing_ahead("yearone.report.page"):
-            for step in STEPS:
+            for step in STEPS[1:]:
                 step(home, run_id)
         return publish(home, run_id)
 

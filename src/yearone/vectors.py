@@ -61,8 +61,24 @@ def equals(values: pa.Array, value: str | int) -> Array:
     if pa.types.is_dictionary(values.type):
         return _by_row(values, equals(values.dictionary, value))
     if value == "":
-        return np.asarray(pc.binary_length(values)) == 0
+        is_empty: Array = np.asarray(pc.binary_length(values)) == 0
+        return is_empty
     return np.asarray(pc.equal(values, value))
+
+
+def as_mask(flags: pa.BooleanArray) -> Array:
+    """Arrow keeps a bit for each row, and NumPy a byte. NumPy is far quicker to convert them."""
+    bits = np.unpackbits(np.frombuffer(flags.buffers()[1], np.uint8), bitorder="little")
+    return bits[flags.offset : flags.offset + len(flags)].view(bool)
+
+
+def as_flags(mask: Array) -> pa.BooleanArray:
+    bits = pa.py_buffer(np.packbits(mask, bitorder="little"))
+    return pa.BooleanArray.from_buffers(pa.bool_(), len(mask), [None, bits])
+
+
+def only(rows: pa.Table, mask: Array) -> pa.Table:
+    return rows if mask.all() else rows.filter(as_flags(mask))
 
 
 def _by_row(text: pa.DictionaryArray, hits: Array) -> Array:

@@ -25,4 +25,4 @@ def run(task: Task, rows: pa.Table) -> pa.Table:
     ledger.reject("out_of_scale", (grade < lowest) | (grade > highest), grade_text)
     used = ledger.close(student=student, degree=None, year=year)
 
-    return pa.table({"student": student, "year": year, "grade": grade}).filter(used)
+    return vectors.only(pa.table({"student": student, "year": year, "grade": grade}), used)

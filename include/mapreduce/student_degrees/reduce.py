@@ -3,6 +3,7 @@
 import numpy as np
 import pyarrow as pa
 
+from yearone import vectors
 from yearone.mapreduce.steps import Task
 from yearone.study.admissions import best_admissions, rows_of
 from yearone.study.careers import Careers
@@ -29,4 +30,4 @@ def run(task: Task, admissions: pa.Table, **events: pa.Table) -> pa.Table:
         "admission_grade": admitted["grade"].take(admission),
         "admission_year": admitted["year"].take(admission),
     }
-    return pa.table(rows).filter(careers.is_present.any(axis=0))
+    return vectors.only(pa.table(rows), careers.is_present.any(axis=0))

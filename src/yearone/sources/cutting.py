@@ -9,7 +9,7 @@ from yearone.errors import DataRefusedError
 from yearone.lake import PAGE
 from yearone.sources.delimited import split_rows, survey
 from yearone.sources.layout import MAX_ROW_BYTES, Layout, row_too_long
-from yearone.sources.scanning import QUOTE
+from yearone.sources.scanning import QUOTE, contains
 from yearone.vectors import Array, empty
 
 STEP_BYTES = 4 << 20
@@ -58,7 +58,7 @@ def _end_of_rows(text: Array, file: str, layout: Layout) -> int:
     end = len(text) - len(tail) + in_tail
     if end and not in_tail:
         raise row_too_long(file)
-    if end and layout.has_quotes and QUOTE in text[:end]:
+    if end and layout.has_quotes and contains(text[:end], QUOTE):
         lines = pa.py_buffer(text[:end])
         unclosed = split_rows(lines, survey(lines)[0], layout.separator, True).unclosed
         if unclosed <= in_tail:  # Any longer, and it is a stray quote, which the reader reports.

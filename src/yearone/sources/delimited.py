@@ -13,7 +13,16 @@ import pyarrow as pa
 from yearone import vectors
 from yearone.compiling import ONE, ZERO, compiled, inlined, read_only
 from yearone.numbering import encode
-from yearone.sources.scanning import CR, LF, QUOTE, SPARE, STRIDE, count_lines, list_bounds
+from yearone.sources.scanning import (
+    CR,
+    LF,
+    QUOTE,
+    SPARE,
+    STRIDE,
+    contains,
+    count_lines,
+    list_bounds,
+)
 from yearone.spans import GOLDEN_RATIO, WORD, Spans, first_bytes, words_of
 from yearone.vectors import Array, empty
 
@@ -83,7 +92,7 @@ class Rows:
 
     def _values(self, spans: Spans) -> pa.StringArray:
         values = spans.copied()
-        if self.has_quotes and QUOTE in vectors.raw_bytes(values):
+        if self.has_quotes and contains(vectors.raw_bytes(values), QUOTE):
             _, offsets, content = values.buffers()
             _unquote(np.frombuffer(content, np.uint8), np.frombuffer(offsets, np.uint32))
         return values

@@ -15,7 +15,7 @@ class Ledger:
         self.used = np.ones(len(rows), bool)
         self.ignored = 0
         self.faults: list[tuple[str, vectors.Array, pa.Array | None]] = []
-        self.reject("extra_fields", np.asarray(rows["has_extra_fields"]))
+        self.reject("extra_fields", vectors.as_mask(vectors.column(rows, "has_extra_fields")))
 
     def ignore(self, mask: vectors.Array) -> None:
         self.ignored += len(self._settle(mask))

@@ -28,8 +28,8 @@ def read_rows(
     its file, and `has_extra_fields`.
     """
     columns, lines, has_extra_fields, unwanted = _read(data, split, fields, varied)
-    table = pa.table(columns | {"line": lines, "has_extra_fields": has_extra_fields})
-    return table.filter(~unwanted) if unwanted.any() else table
+    more = {"line": lines, "has_extra_fields": vectors.as_flags(has_extra_fields)}
+    return vectors.only(pa.table(columns | more), ~unwanted)
 
 
 def read_table(data: pa.Buffer, split: Split) -> pa.Table:
@@ -42,7 +42,7 @@ def read_table(data: pa.Buffer, split: Split) -> pa.Table:
             f"{split.file}, line {lines[has_extra_fields.argmax()]}: this row has more fields than "
             f"the first, which has {split.layout.width}. Correct it."
         )
-    return pa.table(columns).filter(~unwanted) if unwanted.any() else pa.table(columns)
+    return vectors.only(pa.table(columns), ~unwanted)
 
 
 def read_lines(data: pa.Buffer, split: Split) -> pa.Table:

@@ -8,13 +8,26 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
-from yearone.compiling import ONE, ZERO, compiled, inlined
+from yearone.compiling import ONE, ZERO, compiled, inlined, read_only
 from yearone.vectors import Array
 
 LF, CR, QUOTE = b'\n\r"'
 STRIDE = 64
 SPARE = STRIDE + 16
 """How many entries `list_bounds` may write past the last that it needs."""
+
+
+def contains(text: Array, byte: int) -> bool:
+    """What `byte in text` gives, for a text of any length."""
+    return byte in text if len(text) < STRIDE else _contains(read_only(text), byte)
+
+
+@compiled
+def _contains(text: Array, byte: int) -> bool:
+    for at in range(0, len(text), STRIDE):  # noqa: SIM110 (Numba has no generators)
+        if _between(text, at, byte, byte):
+            return True
+    return False
 
 
 @compiled

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 
 from yearone import vectors
 from yearone.errors import DataRefusedError
+from yearone.sources.scanning import contains
 
 NO_YEAR = 0
 
@@ -43,7 +44,7 @@ def identifiers(rows: pa.Table, field: str, file: str | None) -> pa.Array:
     """Ids that a spreadsheet has rounded would merge with others, so they refuse the run."""
     ids = upper(rows, field)
     distinct = ids.dictionary if pa.types.is_dictionary(ids.type) else ids
-    if ord("+") in vectors.raw_bytes(distinct):
+    if contains(vectors.raw_bytes(distinct), ord("+")):
         is_rounded = np.asarray(pc.match_substring_regex(ids.cast(pa.string()), _ROUNDED_ID))
         _refuse_any(is_rounded, rows, file, f"rounded the {field} to a number like 1,2E+09")
     return ids

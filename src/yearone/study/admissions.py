@@ -17,7 +17,7 @@ def best_admissions(admissions: pa.Table) -> pa.Table:
     np.maximum.at(grade, codes, np.asarray(admissions["grade"]))
     np.minimum.at(year, codes, np.asarray(admissions["year"].fill_null(_UNKNOWN)))
     columns = {"grade": grade, "year": pa.array(year, mask=year == _UNKNOWN)}
-    return pa.table({"student": student.dictionary, **columns}).filter(grade > -np.inf)
+    return vectors.only(pa.table({"student": student.dictionary, **columns}), grade > -np.inf)
 
 
 def rows_of(students: pa.StringArray, admitted: pa.Table) -> pa.Array:

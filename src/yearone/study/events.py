@@ -61,8 +61,7 @@ class Keys:
         """The rows that are used: these three columns, and those given."""
         keys = {"student": self.student, "degree": self.degree}
         used = self.ledger.close(**keys, year=known(self.year))
-        rows = pa.table(keys | {"year": self.year} | columns)
-        return rows if used.all() else rows.filter(used)
+        return vectors.only(pa.table(keys | {"year": self.year} | columns), used)
 
 
 def _owners(degree: pa.Array, record: pa.Array, records: pa.Table) -> tuple[pa.Array, Array]:
