@@ -12,7 +12,8 @@ from yearone.vectors import Array
 
 _GRADED = sum(1 << event for event in GRADE_EVENTS.values())
 _PRESENT = _GRADED | 1 << Event.REGISTERED | 1 << Event.ENROLLED
-_NEVER = np.int16(9999)
+NEVER = np.int16(9999)
+"""The first year of something that has none."""
 
 
 class Careers:
@@ -41,7 +42,7 @@ class Careers:
             "in_second_year": (self.is_present & (since == 1)).any(axis=0),
             "in_third_year": (self.is_present & (since == 2)).any(axis=0),
             "elsewhere": (is_elsewhere & ((since == 1) | (since == 2))).any(axis=0),
-            "graduated_in": pa.array(graduated_in, mask=graduated_in == _NEVER),
+            "graduated_in": pa.array(graduated_in, mask=graduated_in == NEVER),
             "graded_years": self._is_graded.sum(axis=0, dtype=np.int32),
         }
 
@@ -58,8 +59,8 @@ class Careers:
         }
 
     def _first_year(self, holds: Array) -> Array:
-        earlier_by = holds * (_NEVER - self.years[:, None])
-        first: Array = _NEVER - earlier_by.max(axis=0, initial=0)
+        earlier_by = holds * (NEVER - self.years[:, None])
+        first: Array = NEVER - earlier_by.max(axis=0, initial=0)
         return first
 
 
