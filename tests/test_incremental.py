@@ -170,3 +170,17 @@ def test_a_file_too_young_for_its_stamp_is_read_again(office, work_done, monkeyp
     work_done["read"].clear()
     office.publish()
     assert work_done["read"] == ["acces.txt", "qualificacio.txt"]
+
+
+def test_a_block_that_is_found_damaged_in_the_reduce_is_made_again(office, work_done):
+    office.enrol(20, failed=2)
+    office.write().publish()
+    for path in office.home.glob("cache/student_degrees/*"):
+        # The first is in a block, and the size stays the same.
+        path.write_bytes(path.read_bytes().replace(b"ID7000001", b"ID7999999", 1))
+    work_done["mapped"].clear()
+    office.settings(study="current_year = 2016\nmin_years = 1")
+    office.publish()
+    assert sorted(work_done["mapped"]) == ["acces.txt", "qualificacio.txt"]
+    assert office.internal(CELLS) == [(20, 2)]
+    assert not office.internal("FROM student_degrees WHERE student = 'ID7999999'")

@@ -306,6 +306,14 @@ def test_encoding_tells_apart_values_of_any_length(seed):
     assert encode(text).equals(text.dictionary_encode())
 
 
+@pytest.mark.parametrize("distinct", [32_767, 32_768, 32_769])
+def test_a_field_is_read_alike_however_many_values_it_has(distinct):
+    values = [str(number % distinct) for number in range(distinct + 2_000)]
+    data = pa.py_buffer("".join(f"x,{value}\r\n" for value in values[::-1]).encode())
+    (column,) = split_rows(data, len(values), ",", True).encoded([1])
+    assert column.equals(pa.array(values[::-1]).dictionary_encode())
+
+
 def test_encoding_is_exact_when_hashes_collide(monkeypatch):
     usual = Spans.keys
     without_hashes = np.array([0, 1], np.uint64)

@@ -2,7 +2,8 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 from typing import TypeVar
 
 import pyarrow as pa
@@ -23,9 +24,12 @@ def in_parallel(
 
     There is a thread for each core, and `spare` more for work that waits on a disk or a network.
     """
-    threads = cores() + spare
+    threads, items = cores() + spare, iter(items)
+    if len(first := deque(islice(items, 2))) < 2:  # One item is not worth starting a thread.
+        yield from map(work, first)
+        return
     with ThreadPoolExecutor(threads) as pool:
-        pending: deque[Future[Result]] = deque()
+        pending = deque(pool.submit(work, first.popleft()) for _ in range(2))
         for item in items:
             pending.append(pool.submit(work, item))
             if len(pending) > threads:

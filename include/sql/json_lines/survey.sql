@@ -1,5 +1,5 @@
 -- In a batch of JSON Lines: the first line that is not an object, and the keys of those that are.
-SELECT min(first_faulty), flatten(list(keys))
+SELECT min(first_faulty) AS first_faulty, flatten(list(keys)) AS seen
 FROM (
     SELECT keys, if(keys IS NULL, min(number), NULL) AS first_faulty
     FROM (

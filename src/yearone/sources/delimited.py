@@ -121,6 +121,11 @@ def split_rows(data: pa.Buffer, lines: int, separator: str, quoting: bool) -> Ro
     return Rows(data, bounds, firsts[: lines + 1], above[: lines + 1], has_quotes)
 
 
+def split_lines(data: pa.Buffer, lines: int) -> Rows:
+    """Each line is a row of one field."""
+    return split_rows(data, lines, "\xff", False)  # UTF-8 never has that byte.
+
+
 def _as_text(data: pa.Buffer) -> Array:
     text = np.frombuffer(data, np.uint8)
     if not 0 < len(text) < 2**31 or text[-1] not in (LF, CR):

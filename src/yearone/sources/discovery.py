@@ -47,8 +47,8 @@ def _readable_by_a_query(exports: Path) -> list[Path]:
 
 
 def _is_named_for(source: Source, path: Path) -> bool:
-    starts = (re.match(rf"{word}(?![a-z])", fold(path.name)) for word in source.words)
-    return path.suffix.lower() in ENDINGS and any(starts)
+    start = re.match(rf"({'|'.join(source.words)})(?![a-z])", fold(path.name))
+    return bool(start) and path.suffix.lower() in ENDINGS
 
 
 def _named(exports: Path, source: str, pattern: str) -> list[Path]:

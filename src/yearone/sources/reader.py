@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from yearone import vectors
 from yearone.errors import DataRefusedError
 from yearone.sources.catalog import SOURCES
-from yearone.sources.delimited import Rows, split_rows
+from yearone.sources.delimited import Rows, split_lines, split_rows
 from yearone.sources.headers import HeaderNames
 from yearone.sources.layout import Layout, cells_of
 from yearone.sources.splits import Split
@@ -47,7 +47,7 @@ def read_table(data: pa.Buffer, split: Split) -> pa.Table:
 
 def read_lines(data: pa.Buffer, split: Split) -> pa.Table:
     """Every line as it is: its `file`, the `line`'s number and its `text`."""
-    rows = split_rows(data, split.lines, "\xff", False)  # UTF-8 never has that byte.
+    rows = split_lines(data, split.lines)
     file = pa.DictionaryArray.from_arrays(np.zeros(len(rows), np.int32), [split.file])
     lines = rows.lines[:-1] + np.int64(split.first_line)
     return pa.table({"file": file, "line": lines, "text": rows.text(0)})

@@ -11,6 +11,7 @@ import pyarrow as pa
 from yearone import vectors
 from yearone.compiling import read_only
 from yearone.mapreduce.steps import Task
+from yearone.numbering import encode, group_codes
 from yearone.sources.ledger import Ledger
 from yearone.sources.values import NO_YEAR, identifiers, known, years
 from yearone.vectors import Array
@@ -68,9 +69,10 @@ def _owners(degree: pa.Array, record: pa.Array, records: pa.Table) -> tuple[pa.A
     """Each record's student, and how many students the records give it."""
     import polars as pl  # Slow to load, and only exports keyed by record need it.
 
-    keys = ["degree", "record"]
+    keys, record = ["degree", "record"], encode(record)
+    (degrees, numbers), pair = group_codes(vectors.codes(degree), vectors.codes(record))
     wanted = pl.LazyFrame(
-        {"degree": pl.Series(degree).cast(pl.String), "record": pl.Series(record)}
+        pa.table([degree.dictionary.take(degrees), record.dictionary.take(numbers)], keys)
     )
     known = (
         pl.LazyFrame(records)
@@ -81,7 +83,8 @@ def _owners(degree: pa.Array, record: pa.Array, records: pa.Table) -> tuple[pa.A
     )
     found = wanted.join(known, on=keys, how="left", maintain_order="left").collect()
     student = pl.select(pl.when(found["owners"] == 1).then(found["student"]).otherwise(pl.lit("")))
-    return student.to_series().to_arrow().cast(pa.string()), found["owners"].fill_null(0).to_numpy()
+    owners = found["owners"].fill_null(0).to_numpy()
+    return student.to_series().to_arrow().cast(pa.string()).take(pair), owners.take(pair)
 
 
 @dataclass(frozen=True)

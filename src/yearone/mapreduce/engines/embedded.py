@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import pyarrow as pa
+
 from yearone.lake import LocalLake
 from yearone.mapreduce.outputs import Outputs
 from yearone.mapreduce.spill import DamagedSpillError, SpillNames, Stretch, open_spill, write_spill
@@ -28,6 +30,7 @@ class EmbeddedEngine:
                 for path in paths:  # What harmed one may have harmed others.
                     path.unlink(missing_ok=True)
                 self._run(plan, outputs, paths)
+        pa.default_memory_pool().release_unused()
 
     def _run(self, plan: Plan, outputs: Outputs, paths: list[Path]) -> None:
         splits = plan.splits

@@ -1,6 +1,7 @@
 """Rows that come as typed columns, written out in the layout of a file without a header."""
 
 from collections.abc import Iterable, Mapping
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -8,6 +9,7 @@ import pyarrow.compute as pc
 
 from yearone import vectors
 from yearone.errors import DataRefusedError
+from yearone.parallel import in_parallel
 from yearone.sources.cells import EXACT_BELOW, as_text
 from yearone.sources.forms.export import Export, Text
 from yearone.sources.layout import standard_layout
@@ -20,7 +22,7 @@ Columns = Mapping[str, pa.Array]
 
 def tabular_text(export: Export, batches: Iterable[Columns]) -> Text:
     """A row's line number is its position among all the rows."""
-    blocks = (_joined(export, batch) for batch in batches)
+    blocks = in_parallel(partial(_joined, export), batches)
     return Text(export.name, standard_layout(export.source), blocks)
 
 
@@ -29,8 +31,10 @@ def _joined(export: Export, batch: Columns) -> memoryview:
         _text(export, field, batch[field]) if field in batch else ""
         for field in export.source.fields
     ]
-    fields[-1] = pc.binary_join_element_wise(fields[-1], "\n", "")
-    return vectors.raw_bytes(pc.binary_join_element_wise(*fields, "\t")).data
+    lines = pc.binary_join_element_wise(*fields, "", "\t")
+    text = vectors.raw_bytes(lines).copy()
+    text[np.cumsum(pc.binary_length(lines)) - 1] = ord("\n")  # In place of the last tab.
+    return text.data
 
 
 def _text(export: Export, field: str, values: pa.Array) -> pa.StringArray:

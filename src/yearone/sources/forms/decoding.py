@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from yearone.errors import DataRefusedError
+from yearone.sources.delimited import split_lines, survey
 from yearone.sources.forms.export import Export
 from yearone.sources.layout import MAX_ROW_BYTES, row_too_long
 
@@ -30,7 +31,7 @@ def utf8_blocks(export: Export) -> Iterator[memoryview]:
 
 
 def utf8_lines(export: Export) -> Iterator[pa.StringArray]:
-    """Batches of lines. The file's last comes alone if no line break ends it."""
+    """Batches of lines, none empty. The file's last comes alone if no line break ends it."""
     rest = b""
     for block in utf8_blocks(export):
         text = rest + block
@@ -39,16 +40,24 @@ def utf8_lines(export: Export) -> Iterator[pa.StringArray]:
         rest = text[end:]
         if len(rest) > MAX_ROW_BYTES:
             raise row_too_long(export.name)
-        yield _lines(text[:end], export)
-    yield _lines(rest, export)
+        if end:
+            yield _lines(text[:end].removeprefix(codecs.BOM_UTF8), export)
+    if last := rest.removeprefix(codecs.BOM_UTF8):
+        yield _checked(pa.array([last], pa.binary()).view(pa.string()), export)
 
 
 def _lines(text: bytes, export: Export) -> pa.StringArray:
-    lines = text.removeprefix(codecs.BOM_UTF8).splitlines(keepends=True)
+    data = pa.py_buffer(text)
+    rows = split_lines(data, survey(data)[0])
+    return _checked(rows.rest_of(np.arange(len(rows))), export)
+
+
+def _checked(lines: pa.StringArray, export: Export) -> pa.StringArray:
     try:
-        return pa.array(lines, pa.binary()).cast(pa.string())
+        lines.validate(full=True)
     except pa.ArrowInvalid:
         raise export.undecodable() from None
+    return lines
 
 
 def _decoded(blocks: Iterator[memoryview], encoding: str | None) -> Iterator[memoryview]:

@@ -1,10 +1,13 @@
 """Text whose fields stand at the places that `widths` gives."""
 
 from collections.abc import Iterator
+from functools import partial
 
-import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
+from yearone import vectors
+from yearone.parallel import in_parallel
 from yearone.sources.cutting import cut_short
 from yearone.sources.forms.columns import Columns, tabular_text
 from yearone.sources.forms.decoding import utf8_lines
@@ -12,24 +15,22 @@ from yearone.sources.forms.export import Export, Text
 
 
 def read(export: Export) -> Iterator[Text]:
-    yield tabular_text(export, _batches(export))
+    yield tabular_text(export, in_parallel(partial(_fields, export), utf8_lines(export)))
 
 
-def _batches(export: Export) -> Iterator[Columns]:
-    widths = export.settings.widths
+def _fields(export: Export, lines: pa.StringArray) -> Columns:
+    widths, last = export.settings.widths, lines[-1].as_py()
     last_start = max(widths[field][0] for field in export.source.required)
-    for lines in filter(len, utf8_lines(export)):
-        last = lines[-1].as_py()
-        if last.strip() and not last.endswith(("\n", "\r")) and len(last) <= last_start:
-            raise cut_short(export.name)
-        # A line without a digit is a header, on any page, or the rule under one.
-        lines = pc.if_else(pc.match_substring_regex(lines, "[0-9]"), lines, "")
-        is_ascii = np.all(pc.string_is_ascii(lines))
-        yield {
-            field: pc.utf8_trim_whitespace(
-                pc.binary_slice(lines.view("binary"), start, end).view("string")
-                if is_ascii
-                else pc.utf8_slice_codeunits(lines, start, end)
-            )
-            for field, (start, end) in widths.items()
-        }
+    if last.strip() and not last.endswith(("\n", "\r")) and len(last) <= last_start:
+        raise cut_short(export.name)
+    # A line without a digit is a header, on any page, or the rule under one.
+    lines = pc.if_else(pc.match_substring_regex(lines, "[0-9]"), lines, "")
+    is_ascii = vectors.raw_bytes(lines).max(initial=0) < 0x80
+    return {
+        field: pc.ascii_trim_whitespace(
+            pc.binary_slice(lines.view("binary"), start, end).view("string")
+            if is_ascii
+            else pc.utf8_slice_codeunits(lines, start, end)
+        )
+        for field, (start, end) in widths.items()
+    }
