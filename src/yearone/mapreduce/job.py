@@ -77,6 +77,8 @@ class Job(Section):
     reduce: str | None = None
     partition_mb: Annotated[float, Field(gt=0)] = 192
     """How much input goes to one reduce task."""
+    compress: bool = True
+    """Whether the outputs are packed while they wait for what reads them next."""
     macros: tuple[str, ...] = ()
     """SQL files that run before each SQL step."""
     params: dict[str, bool | int | float | str] = {}

@@ -110,18 +110,22 @@ def read_split(spec: Input, params: dict[str, Any], split: Split, data: pa.Buffe
 
 
 def result_of(task: Task, blocks: Iterable[tuple[int, pa.Buffer]] = ()) -> TaskResult:
-    files = {}
-    for name, tables in task.emitted.items():
-        rows, sink = pa.concat_tables(tables), pa.BufferOutputStream()
-        # The files are read a few times and then removed, so time counts for more than size. A
-        # column of ids soon outgrows so small a dictionary, and is then written plain.
-        parquet.write_table(
-            rows,
-            sink,
-            compression="none",
-            write_statistics=False,
-            use_dictionary=[each.name for each in rows.schema if each.type == pa.string()],
-            dictionary_pagesize_limit=1 << 16,
-        )
-        files[name] = sink.getvalue()
+    files = {
+        name: _as_parquet(pa.concat_tables(tables), task.job.compress)
+        for name, tables in task.emitted.items()
+    }
     return TaskResult(dict(blocks), files, task.counters)
+
+
+def _as_parquet(rows: pa.Table, compress: bool) -> pa.Buffer:
+    sink = pa.BufferOutputStream()
+    parquet.write_table(
+        rows,
+        sink,
+        compression="snappy" if compress else "none",
+        use_dictionary=compress or [each.name for each in rows.schema if each.type == pa.string()],
+        # A column of ids soon outgrows so small a dictionary, and is then written plain.
+        dictionary_pagesize_limit=1 << 16,
+        write_statistics=False,
+    )
+    return sink.getvalue()
