@@ -10,8 +10,12 @@ import pytest
 from support import Office, as_text, grade
 from test_properties import LENIENT, random_exports
 from yearone import mapping_ahead
+from yearone.errors import DataRefusedError
+from yearone.lake import LocalLake
 from yearone.mapreduce.engines import embedded
+from yearone.settings import Settings
 from yearone.sources import staging, stamps
+from yearone.sources.forms import decoding
 
 TABLES = ["failure_index", "student_degrees", "row_counts", "rejects", "outliers", "inputs"]
 TABLES += ["subject_results", "cohort_outcomes", "degrees"]
@@ -184,3 +188,38 @@ def test_a_block_that_is_found_damaged_in_the_reduce_is_made_again(office, work_
     assert sorted(work_done["mapped"]) == ["acces.txt", "qualificacio.txt"]
     assert office.internal(CELLS) == [(20, 2)]
     assert not office.internal("FROM student_degrees WHERE student = 'ID7999999'")
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_long_file_is_cut_alike_whatever_was_staged_before(
+    tmp_path, seed, work_done, monkeypatch
+):
+    monkeypatch.setattr(decoding, "BLOCK_BYTES", 1_024)
+    monkeypatch.setattr(stamps, "HEAD_BYTES", 1_024)
+    rng, lake = random.Random(seed), LocalLake(tmp_path / "lake")
+    (exports := tmp_path / "exports").mkdir()
+    header = "any\tpla\talumne\tassignatura\tconvocatòria\tdata\tcodi\tnota\n" * (seed % 2)
+
+    def rows(count):
+        return as_text([grade(f"S{rng.randrange(10**6)}", 1) for _ in range(count)]).encode()
+
+    def staged(**options):
+        try:
+            return staging.stage_exports(exports, Settings(), lake, split_bytes=2_000, **options)
+        except DataRefusedError as error:
+            return str(error)
+
+    text, resumed = header.encode() + rows(300), 0
+    for _ in range(15):
+        at = rng.choice([len(text), len(text), rng.randrange(len(text))])
+        more = rng.choice([rows(1), rows(60), b"\n", b"\r", "é".encode(), b"\xe9\n", b""])
+        changed = text[:at] + more + text[at + rng.choice([0, 0, 1, 3_000]) :]
+        (exports / "grades.txt").write_bytes(changed)
+        work_done["read"].clear()
+        tonight = staged(stamps=(kept := stamps.Stamps(tmp_path / "stamps")))
+        resumed += not work_done["read"]
+        assert tonight == staged()
+        if not isinstance(tonight, str):
+            kept.save()
+            text = changed if more.isascii() else text
+    assert resumed

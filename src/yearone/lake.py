@@ -4,7 +4,7 @@ import io
 import os
 import tempfile
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Protocol
@@ -22,6 +22,14 @@ BACKDATED_SECONDS = 3600
 
 def digest_of(data: bytes | memoryview | pa.Buffer) -> str:
     return xxhash.xxh3_128_hexdigest(data)
+
+
+def digest_of_parts(parts: Iterable[memoryview]) -> str:
+    """That of all of them together."""
+    digest = xxhash.xxh3_128()
+    for part in parts:
+        digest.update(part)
+    return digest.hexdigest()
 
 
 def read_range(path: Path, offset: int = 0, size: int | None = None) -> pa.Buffer:

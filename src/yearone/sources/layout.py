@@ -15,6 +15,7 @@ from yearone.sources.headers import MAX_COLUMNS, HeaderNames, require_few_column
 SEPARATORS = "\t;|,"
 HEAD_LINES = 100
 MAX_ROW_BYTES = 1 << 20
+HEAD_BYTES = 2 * MAX_ROW_BYTES
 
 
 class Layout(BaseModel):

@@ -22,6 +22,7 @@ from yearone.sources.delimited import survey
 from yearone.sources.discovery import find_files, left_out
 from yearone.sources.forms import read_export
 from yearone.sources.forms.export import Export, Text
+from yearone.sources.resuming import resume
 from yearone.sources.splits import SPLIT_BYTES, Inputs, Split
 from yearone.sources.stamps import Stamps, Texts, stamp
 
@@ -90,16 +91,13 @@ def list_exports(
     return found
 
 
-def pieces_of(
-    export: Export, text: Text, size: int, stamps: Stamps | None = None
-) -> Iterator[tuple[Split, pa.Buffer]]:
+def pieces_of(export: Export, text: Text, size: int) -> Iterator[tuple[Split, pa.Buffer]]:
     """The text's splits, with their bytes."""
     line, offset = text.first_line, text.offset
     for piece in cut(text.blocks, text.name, text.layout, size):
-        digest = digest_of(piece)
-        lines = (stamps and stamps.lines.get(digest)) or _count_lines(piece, export)
+        lines = _count_lines(piece, export)
         split = Split(
-            digest=digest,
+            digest=digest_of(piece),
             size=piece.size,
             file=text.name,
             first_line=line,
@@ -140,19 +138,24 @@ class Stager:
         return list(chain.from_iterable(by_content.values()))
 
     def _texts(self, export: Export) -> Texts:
-        key = self.stamps and self.stamps.key(export)
-        texts = self.stamps.recall(key) if self.stamps and key else None
+        if not self.stamps or export.settings.query:
+            return [self.stage(export, text) for text in read_export(export)]
+        key, start = self.stamps.key(export), self.stamps.key_of_start(export)
+        texts = self.stamps.recall(key)
         if texts is not None and all(map(self.lake.has, chain(*texts))):
             export.advance(export.path.stat().st_size)
+        elif resumed := resume(export, list(chain(*self.stamps.recall(start) or [])), self.lake):
+            kept, rest = resumed
+            texts = [kept + replace(self, screen=None).stage(export, rest)]
         else:
             texts = [self.stage(export, text) for text in read_export(export)]
-        if self.stamps and key:
-            self.stamps.note(key, texts)
+        self.stamps.note(key, texts)
+        self.stamps.note(start, texts)
         return texts
 
     def stage(self, export: Export, text: Text) -> list[Split]:
         def screened() -> Iterator[tuple[Split, pa.Buffer]]:
-            for split, piece in pieces_of(export, text, self.split_bytes, self.stamps):
+            for split, piece in pieces_of(export, text, self.split_bytes):
                 if self.screen and split.first_line == text.first_line:
                     self.screen(export.source.name, split, piece)
                 yield split, piece

@@ -3,16 +3,16 @@
 import stat
 import time
 from contextlib import suppress
-from itertools import chain
 from pathlib import Path
 
 from pydantic import TypeAdapter
 
 from yearone import __version__
 from yearone.errors import DataRefusedError
-from yearone.lake import digest_of
+from yearone.lake import digest_of, read_range
 from yearone.sealing import sealed, unsealed
 from yearone.sources.forms.export import Export
+from yearone.sources.layout import HEAD_BYTES
 from yearone.sources.splits import Split
 
 SETTLING_SECONDS = 2.0
@@ -44,27 +44,34 @@ class Stamps:
         self._now: dict[str, Texts] = {}
         with suppress(OSError, ValueError):
             self._before = _BY_KEY.validate_json(unsealed(path.read_bytes()))
-        earlier = chain.from_iterable(chain(*self._before.values()))
-        self.lines = {split.digest: split.lines for split in earlier}
-        """Of each split that was staged, by its digest."""
 
     def key(self, export: Export) -> str | None:
-        """None if no stamp can vouch for the export."""
-        if export.settings.query:
-            return None
+        """None if the file is too young for its stamp to vouch for it."""
         state = stamp(export.path)
         if time.time() - state[-1] / 1e9 < SETTLING_SECONDS:
             return None
-        facts = __version__, export.source, export.settings, export.path, export.name, state
-        return digest_of(ascii(facts).encode())
+        return _key(export, state)
 
-    def recall(self, key: str) -> Texts | None:
-        return self._before.get(key)
+    def key_of_start(self, export: Export) -> str | None:
+        """The same for as long as all that decides its layout is. None for a small file."""
+        with suppress(OSError):
+            if export.path.stat().st_size > HEAD_BYTES:
+                return _key(export, digest_of(read_range(export.path, 0, HEAD_BYTES)))
+        return None
 
-    def note(self, key: str, texts: Texts) -> None:
-        self._now[key] = texts
+    def recall(self, key: str | None) -> Texts | None:
+        return self._before.get(key) if key else None
+
+    def note(self, key: str | None, texts: Texts) -> None:
+        if key:
+            self._now[key] = texts
 
     def save(self) -> None:
         if self._now != self._before:
             self._path.parent.mkdir(mode=0o700, exist_ok=True)
             self._path.write_bytes(sealed(_BY_KEY.dump_json(self._now)))
+
+
+def _key(export: Export, state: object) -> str:
+    facts = __version__, export.source, export.settings, export.path, export.name, state
+    return digest_of(ascii(facts).encode())

@@ -46,6 +46,11 @@ def utf8_lines(export: Export) -> Iterator[pa.StringArray]:
         yield _checked(pa.array([last], pa.binary()).view(pa.string()), export)
 
 
+def is_plain_ascii(block: memoryview) -> bool:
+    """A NUL may be half of a character of UTF-16."""
+    return bool(np.frombuffer(block, np.int8).min() > 0)
+
+
 def _lines(text: bytes, export: Export) -> pa.StringArray:
     data = pa.py_buffer(text)
     rows = split_lines(data, survey(data)[0])
@@ -63,11 +68,10 @@ def _checked(lines: pa.StringArray, export: Export) -> pa.StringArray:
 def _decoded(blocks: Iterator[memoryview], encoding: str | None) -> Iterator[memoryview]:
     for block in blocks:
         # Plain ASCII reads the same in UTF-8 and Windows-1252: only what follows it can tell.
-        signed = np.frombuffer(block, np.int8)
-        if encoding is None and signed.min() > 0:
+        if encoding is None and is_plain_ascii(block):
             yield block
             continue
-        start = int(np.argmax(signed <= 0)) // SAMPLE_BYTES * SAMPLE_BYTES
+        start = int(np.argmax(np.frombuffer(block, np.int8) <= 0)) // SAMPLE_BYTES * SAMPLE_BYTES
         sample = bytes(block[start : start + 2 * SAMPLE_BYTES])
         encoding = encoding or chardet.detect(sample, include_encodings=ENCODINGS)["encoding"]
         if encoding is None:

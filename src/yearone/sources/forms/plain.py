@@ -7,7 +7,7 @@ from itertools import chain
 from yearone.sources.forms.decoding import utf8_blocks
 from yearone.sources.forms.export import Export, Text
 from yearone.sources.headers import HeaderNames
-from yearone.sources.layout import MAX_ROW_BYTES, SEPARATORS, Layout, find_layout
+from yearone.sources.layout import HEAD_BYTES, SEPARATORS, Layout, find_layout
 
 
 def read(export: Export) -> Iterator[Text]:
@@ -25,7 +25,7 @@ def text_under(
 ) -> Text:
     """`read_head` gives the layout, and how many lines stand above the rows."""
     first = next(blocks, memoryview(b""))
-    head = bytes(first[: 2 * MAX_ROW_BYTES])
+    head = bytes(first[:HEAD_BYTES])
     layout, skipped = read_head(head)
     above = sum(map(len, head.splitlines(keepends=True)[:skipped]))
     offset = above or len(head) - len(head.removeprefix(BOM_UTF8))
