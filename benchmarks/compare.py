@@ -1,18 +1,20 @@
 """Time the study against plain scripts that compute only its table, and check that they agree.
 
-Each round runs yearone from an empty home, again after a change to the grades, again with nothing
-changed, and then each script. The change appends rows to the largest grades file, and is undone.
+Each round runs yearone from an empty home, after each change to the grades, with nothing changed,
+and then each script. Rows are appended to the largest grades file. If there are several, rows are
+then put at its top too, so that none of it can be reused. The changes are undone.
 """
 
 import argparse
 import os
 import shlex
+import shutil
 import sys
 import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 
 import duckdb
@@ -24,26 +26,42 @@ PLAIN = [
     shlex.join([sys.executable, str(HERE / "plain.py"), tool, "{exports}"])
     for tool in ("polars", "duckdb")
 ]
-ROWS_APPENDED = 1_000
-LATER_NIGHTS = ("rows appended", "nothing changed")
+ROWS_ADDED = 1_000
+
+
+def largest_grades(exports: Path) -> Path:
+    return max(exports.glob("qualificacio*"), key=lambda path: path.stat().st_size)
+
+
+def new_rows(path: Path) -> bytes:
+    """The file's first rows, passed in subjects of their own."""
+    with path.open() as file:
+        rows = [next(file).split("\t") for _ in range(ROWS_ADDED)]
+    changed = ([*row[:3], f"9{row[3]}", *row[4:6], "AP", "6\n"] for row in rows)
+    return "".join(map("\t".join, changed)).encode()
 
 
 @contextmanager
-def with_more_rows(exports: Path) -> Iterator[None]:
-    """They are the file's first rows, passed in subjects of their own."""
-    path = max(exports.glob("qualificacio*"), key=lambda path: path.stat().st_size)
+def with_rows_appended(path: Path) -> Iterator[None]:
     size = path.stat().st_size
-    with path.open() as file:
-        rows = [next(file).split("\t") for _ in range(ROWS_APPENDED)]
     try:
-        with path.open("a") as file:
-            for row in rows:
-                print(*row[:3], f"9{row[3]}", *row[4:6], "AP", 6, sep="\t", file=file)
-        time.sleep(SETTLING_SECONDS)
+        with path.open("ab") as file:
+            file.write(new_rows(path))
         yield
     finally:
         os.truncate(path, size)
-        time.sleep(SETTLING_SECONDS)
+
+
+@contextmanager
+def with_rows_on_top(path: Path) -> Iterator[None]:
+    original = path.rename(path.with_name(f".{path.name}"))
+    try:
+        with path.open("wb") as file, original.open("rb") as rest:
+            file.write(new_rows(original))
+            shutil.copyfileobj(rest, file)
+        yield
+    finally:
+        original.replace(path)
 
 
 def published_cells(home: str) -> list[str]:
@@ -54,14 +72,20 @@ def published_cells(home: str) -> list[str]:
 
 def compare(exports: Path, peers: list[str], rounds: int, engine: str) -> None:
     timings: dict[str, list[Timing]] = defaultdict(list)
+    nights = {"empty home": nullcontext}
+    if engine == "embedded":
+        nights["rows appended"] = with_rows_appended
+        if len(list(exports.glob("qualificacio*"))) > 1:
+            nights["largest file replaced"] = with_rows_on_top
+        nights["nothing changed"] = nullcontext
     for _ in range(rounds):
-        with tempfile.TemporaryDirectory() as home:
+        with tempfile.TemporaryDirectory() as home, ExitStack() as changes:
             run = [*YEARONE, "run", exports, "--home", home, "--engine", engine]
-            timings["yearone, empty home"].append(measure(run, exports))
-            with with_more_rows(exports) if engine == "embedded" else nullcontext():
-                for night in LATER_NIGHTS if engine == "embedded" else ():
-                    timings[f"yearone, {night}"].append(measure(run, exports))
-                time_peers(peers, exports, published_cells(home), timings)
+            for night, change in nights.items():
+                changes.enter_context(change(largest_grades(exports)))
+                time.sleep(SETTLING_SECONDS)
+                timings[f"yearone, {night}"].append(measure(run, exports))
+            time_peers(peers, exports, published_cells(home), timings)
     print_timings(timings, min(median(timings[peer]) for peer in peers))
 
 
@@ -79,6 +103,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--scale", type=int, default=100, help="of the exports that are made")
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--by-year", action="store_true", help="with a grades file for each year")
     parser.add_argument("--exports", type=Path, help="a folder to use in their place")
     parser.add_argument(
         "--peer",
@@ -89,7 +114,9 @@ def main() -> None:
     parser.add_argument("--engine", default="embedded")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        exports = args.exports or write_exports(Path(scratch, "exports"), args.scale, args.seed)
+        exports = args.exports or write_exports(
+            Path(scratch, "exports"), args.scale, args.seed, args.by_year
+        )
         compare(exports, args.peer or PLAIN, args.rounds, args.engine)
 
 

@@ -73,9 +73,12 @@ def synthetic(scale: int, seed: int = 1) -> duckdb.DuckDBPyConnection:
     return db.execute((HERE / "study/exports.sql").read_text())
 
 
-def write_exports(folder: Path, scale: int, seed: int = 1) -> Path:
+def write_exports(folder: Path, scale: int, seed: int = 1, by_year: bool = False) -> Path:
     folder.mkdir(parents=True)
     with synthetic(scale, seed) as db:
-        for view, name in {"admissions": "acces", "grades": "qualificacio"}.items():
-            db.table(view).write_csv(str(folder / f"{name}.txt"), sep="\t", header=False)
+        files = {"acces": db.table("admissions")}
+        for year in range(2009, 2017) if by_year else [""]:
+            files[f"qualificacio{year}"] = db.table("grades").filter(f"year LIKE '{year}%'")
+        for name, rows in files.items():
+            rows.write_csv(str(folder / f"{name}.txt"), sep="\t", header=False)
     return folder
