@@ -111,11 +111,11 @@ class Home:
         if not release.exists():
             for file in draft.iterdir():
                 file.chmod(0o444 if file.name in PUBLIC_FILES else 0o400)
-                _flush(file)
+                flush(file)
             draft.chmod(0o755)
-            _flush(draft)
+            flush(draft)
             draft.rename(release)
-            _flush(self.releases)
+            flush(self.releases)
         return release
 
     def make_current(self, release: Path) -> None:
@@ -123,7 +123,7 @@ class Home:
         link.unlink(missing_ok=True)
         link.symlink_to(release.relative_to(self.path))
         link.replace(self.current)
-        _flush(self.path)
+        flush(self.path)
 
     def roll_back(self, release: Path) -> None:
         """Make `release` current, and keep the next run from publishing the later ones again."""
@@ -143,7 +143,7 @@ class Home:
             path.touch()
         else:
             path.unlink(missing_ok=True)
-        _flush(self.marks)
+        flush(self.marks)
 
     def marked(self, mark: Mark) -> list[Path]:
         return [r for r in self.all_releases() if (self.marks / f"{r.name}.{mark}").exists()]
@@ -184,7 +184,7 @@ def is_what_if(run: Path) -> bool:
     return run.name.endswith(WHAT_IF)
 
 
-def _flush(path: Path) -> None:
+def flush(path: Path) -> None:
     descriptor = os.open(path, os.O_RDONLY)
     try:
         os.fsync(descriptor)

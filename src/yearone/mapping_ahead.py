@@ -6,6 +6,7 @@ out wrong, job 1 looks under another name, and maps the split itself.
 
 from functools import cache
 from pathlib import Path
+from threading import Semaphore
 
 import pyarrow as pa
 
@@ -14,6 +15,7 @@ from yearone.mapreduce.job import load_job
 from yearone.mapreduce.runner import partitions_for
 from yearone.mapreduce.spill import SpillNames, write_spill
 from yearone.mapreduce.tasks import Plan, map_split
+from yearone.parallel import cores
 from yearone.run import JOB_1
 from yearone.settings import Settings
 from yearone.sources.splits import Split
@@ -24,6 +26,7 @@ SAMPLE_BYTES = 4096
 
 def mapping_ahead(settings: Settings, folder: Path) -> Ahead | None:
     job = load_job(bundled.JOBS / JOB_1)
+    turns = Semaphore(cores())  # Staging has more threads, and each task needs its own memory.
 
     @cache
     def prepared(total_bytes: int) -> tuple[Plan, SpillNames]:
@@ -41,7 +44,8 @@ def mapping_ahead(settings: Settings, folder: Path) -> Ahead | None:
         if source in job.shuffled and stands_at_origin(split, data[:SAMPLE_BYTES]):
             plan, names = prepared(total_bytes)
             if not (path := folder / names.of(source, split)).exists():
-                write_spill(map_split(plan, source, split, data), path)
+                with turns:
+                    write_spill(map_split(plan, source, split, data), path)
 
     # Rows that are keyed by record cannot be mapped before all the records are.
     return map_now if settings.study.student_key == "student" else None

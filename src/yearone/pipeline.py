@@ -15,8 +15,9 @@ from pathlib import Path
 from typing import Any
 
 from yearone import bundled
+from yearone.checks.process import start_judge
 from yearone.checks.suites import load_suites, read_own_suites
-from yearone.checks.validation import start_judge, validate
+from yearone.checks.validation import validate
 from yearone.checks.verdicts import Verdicts
 from yearone.errors import DamagedSplitError, SettingsError, YearoneError
 from yearone.home import (
@@ -24,6 +25,7 @@ from yearone.home import (
     RELEASES_WITH_INPUTS,
     WHAT_IF,
     Home,
+    flush,
     is_what_if,
     new_id,
 )
@@ -224,6 +226,8 @@ def build(home: Home, work: Workspace) -> None:
     partial.mkdir()
     build_release(work, verdicts, partial)
     work.run.save(partial)
+    for file in partial.iterdir():  # Or a power cut could leave a draft that only looks whole.
+        flush(file)
     partial.rename(work.draft)
 
 

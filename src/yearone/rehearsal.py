@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from yearone import pipeline
-from yearone.checks.validation import start_judge
+from yearone.checks.process import start_judge
 from yearone.home import REHEARSAL, Home, new_id
 from yearone.run import Run, Workspace, without_origins
 from yearone.warehouse.build import TABLES

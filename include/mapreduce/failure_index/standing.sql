@@ -1,7 +1,7 @@
 -- Band and status depend on facts about the whole input, so job 1 cannot assign them.
 -- This job's map step and the warehouse both take them from here.
 
--- The arms of a CASE over the bands, from the highest down. A join would take five times as long.
+-- The arms of a CASE over the bands, from the highest down. A join is slower.
 CREATE TEMP MACRO band_arms() AS list_reduce(
     [
         format(

@@ -1,12 +1,12 @@
--- Left to itself, DuckDB would try each way of packing each text, and spend longest on the ids.
+-- Left to itself, DuckDB would try each way of packing each column, and spend longest on the ids.
 CREATE TABLE student_degrees (
     student VARCHAR USING COMPRESSION uncompressed,
     degree VARCHAR USING COMPRESSION dictionary,
-    cohort INTEGER,
-    admission_grade DOUBLE,
+    cohort INTEGER USING COMPRESSION bitpacking,
+    admission_grade DOUBLE USING COMPRESSION alp,
     band VARCHAR USING COMPRESSION dictionary,
-    subjects_passed INTEGER,
-    passed_first_year BOOLEAN,
+    subjects_passed INTEGER USING COMPRESSION bitpacking,
+    passed_first_year BOOLEAN USING COMPRESSION uncompressed,
     status VARCHAR USING COMPRESSION dictionary
 );
 

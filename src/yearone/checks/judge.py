@@ -1,4 +1,4 @@
-"""Great Expectations decides every check. As a program, this answers `validation` through pipes."""
+"""Great Expectations decides every check. As a program, this answers `process` through pipes."""
 
 import gc
 import pickle

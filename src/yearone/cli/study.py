@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from yearone import bundled
+from yearone.checks.process import start_judge
 from yearone.cli.options import (
     config_option,
     engine_option,
@@ -24,6 +25,7 @@ def demo(home: Path | None) -> None:
 
     They are the size of one university's, and are left in HOME/demo-exports.
     """
+    start_judge()  # Before this process loads its own libraries.
     from yearone import pipeline
     from yearone.demo import write_demo_exports
     from yearone.home import Home
@@ -66,6 +68,7 @@ def check(home: Path | None, **request: Any) -> None:
 
     Prints what became of the rows, with samples of those rejected. It may show student ids.
     """
+    start_judge()  # Before this process loads its own libraries.
     from yearone import pipeline
     from yearone.home import Home
     from yearone.rehearsal import rehearsing
@@ -102,6 +105,7 @@ def run(home: Path | None, **request: Any) -> None:
     EXPORTS holds the admissions (acces*.txt, admissions*.xlsx, ...) and the grades
     (qualificacio*.txt, grades*.csv, ...). A run that is refused leaves the last release as it is.
     """
+    start_judge()  # Before this process loads its own libraries.
     from yearone import pipeline
     from yearone.home import Home
 

@@ -66,7 +66,10 @@ def from_blocks(
 
 
 def _divided(column: pa.Array, parts: Partitioning, repeats: bool) -> tuple[pa.Array, Array, Array]:
-    """The values of all the blocks, where those of each block start, and the rows' codes."""
+    """The values of all the blocks, where those of each block start, and the rows' codes.
+
+    A short dictionary goes whole into every block. Text that `repeats` gets one for each block.
+    """
     count, is_text = len(parts.starts) - 1, column.type == pa.string()
     if isinstance(column, pa.DictionaryArray):
         values = column.dictionary
@@ -88,21 +91,16 @@ def _divided(column: pa.Array, parts: Partitioning, repeats: bool) -> tuple[pa.A
 
 def _joined(blocks: pa.RecordBatch, field: pa.Field) -> pa.Array:
     lists, codes = (blocks[f"{part} of {field.name}"] for part in ("values", "codes"))
-    values, sizes = lists.flatten(), np.asarray(blocks["rows"])
-    has_codes, size = len(codes.flatten()) > 0, int(sizes.sum())
+    values, written, sizes = (
+        lists.flatten(),
+        np.asarray(codes.flatten()),
+        np.asarray(blocks["rows"]),
+    )
+    has_codes, size = len(written) > 0, int(sizes.sum())
 
     def by_row(entries: Array) -> Array:
-        rows = empty(size, entries.dtype)
-        value_starts, code_starts = (
-            np.append(0, each.value_lengths()).cumsum() for each in (lists, codes)
-        )
-        own = (
-            read_only(vectors.bits(entries)),
-            value_starts,
-            np.asarray(codes.flatten()),
-            code_starts,
-        )
-        _decode(*own, sizes, vectors.bits(rows))
+        rows, bits = empty(size, entries.dtype), read_only(vectors.bits(entries))
+        _decode(bits, _starts(lists), written, _starts(codes), sizes, vectors.bits(rows))
         return rows
 
     if not has_codes and len(values) == size:
@@ -117,6 +115,10 @@ def _joined(blocks: pa.RecordBatch, field: pa.Field) -> pa.Array:
             )
         values = text
     return values.take(by_row(np.arange(len(values), dtype=np.int32)))
+
+
+def _starts(lists: pa.LargeListArray) -> Array:
+    return np.append(0, lists.value_lengths()).cumsum()
 
 
 def _no_rows(kind: pa.DataType) -> pa.Array:

@@ -13,16 +13,8 @@ import pyarrow as pa
 from yearone import vectors
 from yearone.compiling import ONE, ZERO, compiled, inlined, read_only
 from yearone.numbering import encode
-from yearone.sources.scanning import (
-    CR,
-    LF,
-    QUOTE,
-    SPARE,
-    STRIDE,
-    contains,
-    count_lines,
-    list_bounds,
-)
+from yearone.sources import scanning
+from yearone.sources.scanning import CR, LF, QUOTE, SPARE, STRIDE
 from yearone.spans import GOLDEN_RATIO, WORD, Spans, first_bytes, words_of
 from yearone.vectors import Array, empty
 
@@ -92,7 +84,7 @@ class Rows:
 
     def _values(self, spans: Spans) -> pa.StringArray:
         values = spans.copied()
-        if self.has_quotes and contains(vectors.raw_bytes(values), QUOTE):
+        if self.has_quotes and scanning.contains(vectors.raw_bytes(values), QUOTE):
             _, offsets, content = values.buffers()
             _unquote(np.frombuffer(content, np.uint8), np.frombuffer(offsets, np.uint32))
         return values
@@ -100,7 +92,7 @@ class Rows:
 
 def survey(data: pa.Buffer) -> tuple[int, bool]:
     """How many lines the text has, and whether it is plain ASCII."""
-    return count_lines(_as_text(data))
+    return scanning.count_lines(_as_text(data))
 
 
 def split_rows(data: pa.Buffer, lines: int, separator: str, quoting: bool) -> Rows:
@@ -109,7 +101,7 @@ def split_rows(data: pa.Buffer, lines: int, separator: str, quoting: bool) -> Ro
     firsts = empty(lines + 1 + SPARE, np.uint32)
     for room in (len(text) // 4, len(text) + 1):  # Few texts have fields so short as to need more.
         bounds = empty(room + SPARE, np.uint32)
-        has_fitted, has_quotes = list_bounds(text, ord(separator), bounds, firsts)
+        has_fitted, has_quotes = scanning.list_bounds(text, ord(separator), bounds, firsts)
         if has_fitted:
             break
     else:

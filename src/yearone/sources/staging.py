@@ -113,7 +113,7 @@ def pieces_of(export: Export, text: Text, size: int) -> Iterator[tuple[Split, pa
 class Stager:
     lake: Lake
     screen: Screen | None = None
-    ahead: Screen | None = None
+    ahead: Callable[[str, Split, pa.Buffer], None] | None = None
     stamps: Stamps | None = None
     split_bytes: int = SPLIT_BYTES
     in_place: bool = False
