@@ -3,8 +3,6 @@
 import os
 from collections.abc import Iterator
 from itertools import chain
-from operator import itemgetter
-from types import NoneType
 
 import pyarrow as pa
 
@@ -40,7 +38,8 @@ def fetch_rows(export: Export) -> Iterator[Columns]:
             found = export.header_names.positions(list(result.keys()), "its result")
             for rows in chain([[]], result.partitions(BATCH_ROWS)):
                 yield {
-                    field: _texts(list(map(itemgetter(at), rows))) for field, at in found.items()
+                    field: pa.array([as_text(row[at]) for row in rows], pa.string())
+                    for field, at in found.items()
                 }
     except exc.OperationalError as error:
         raise YearoneError(
@@ -51,8 +50,3 @@ def fetch_rows(export: Export) -> Iterator[Columns]:
         raise SettingsError(f"Correct {export.name}: {str(error.orig).splitlines()[0]}") from None
     except exc.DBAPIError as error:
         raise export.failed_query(error) from error.orig
-
-
-def _texts(values: list[object]) -> pa.StringArray:
-    are_text = set(map(type, values)) <= {str, NoneType}
-    return pa.array(values if are_text else map(as_text, values), pa.string()).fill_null("")
