@@ -321,3 +321,6 @@ def test_encoding_is_exact_when_hashes_collide(monkeypatch):
     long = "0123456789" * 2
     for values in ([long, "x" + long[1:], long[:-1] + "x", long], [long, long + "0"], [long, ""]):
         assert encode(pa.array(values)).to_pylist() == values
+    monkeypatch.undo()  # A shorter value is its own key, and has no hash.
+    for values in (["0123456789", "0123456780"], ["0123456789", "01234567890"]):
+        assert encode(pa.array(values)).to_pylist() == values

@@ -1,4 +1,4 @@
--- The five optional sources, to go with exports.sql. Every seventh degree succeeds the one before.
+-- The five optional sources, to go with exports.sql. Every seventh degree has a successor.
 CREATE VIEW subject_enrolments AS
 SELECT DISTINCT year, degree, student, subject, 3 + subject % 3 * 3 AS credits FROM grades;
 

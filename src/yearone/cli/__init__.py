@@ -15,7 +15,7 @@ from yearone.errors import YearoneError, explain
 
 
 def _tune_the_interpreter() -> None:
-    gc.set_threshold(200_000)  # Loading the libraries makes a million objects, and little garbage.
+    gc.set_threshold(200_000)  # Loading the libraries makes many objects, and little garbage.
     sys.setswitchinterval(0.0005)  # Tasks need the GIL often and briefly, so must not wait long.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads spin.
 

@@ -16,9 +16,11 @@ def resume(export: Export, earlier: list[Split], lake: Lake) -> tuple[list[Split
 
     The file must start as it did, which settles its layout. None if there is nothing to gain.
     """
+    if export.settings.encoding:
+        return None
     checked = in_parallel(lambda split: _if_unchanged(split, lake), earlier[:-1])
     unchanged = list(filter(None, takewhile(bool, checked)))
-    if len(unchanged) < 2 or export.settings.encoding:
+    if len(unchanged) < 2:
         return None
     # Where a split ends depends on the start of the next, so the last of them is read again.
     *kept, following = unchanged

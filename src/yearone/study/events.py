@@ -74,14 +74,14 @@ def _owners(degree: pa.Array, record: pa.Array, records: pa.Table) -> tuple[pa.A
     wanted = pl.LazyFrame(
         pa.table([degree.dictionary.take(degrees), record.dictionary.take(numbers)], keys)
     )
-    known = (
+    listed = (
         pl.LazyFrame(records)
         .join(wanted, on=keys, how="semi")
         .unique()
         .group_by(keys)
         .agg(pl.first("student"), owners=pl.len())
     )
-    found = wanted.join(known, on=keys, how="left", maintain_order="left").collect()
+    found = wanted.join(listed, on=keys, how="left", maintain_order="left").collect()
     student = pl.select(pl.when(found["owners"] == 1).then(found["student"]).otherwise(pl.lit("")))
     owners = found["owners"].fill_null(0).to_numpy()
     return student.to_series().to_arrow().cast(pa.string()).take(pair), owners.take(pair)

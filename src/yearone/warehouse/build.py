@@ -12,7 +12,7 @@ from yearone.run import JOB_1, VOLUMES, Workspace
 from yearone.warehouse.results import add_outputs, open_results
 
 # A format that older clients open. A half-built release is thrown away, so needs no log, and a
-# whole one is flushed to the disk once, at the end.
+# whole one is flushed to the disk by the pipeline.
 FILE_OPTIONS = "STORAGE_VERSION 'v1.2.0', RECOVERY_MODE 'no_wal_writes'"
 WRITING = "SET fsync_mode = 'none'; SET write_buffer_row_group_count = 1"
 

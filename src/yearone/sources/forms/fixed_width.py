@@ -26,8 +26,9 @@ def _fields(export: Export, lines: pa.StringArray) -> Columns:
     # A line without a digit is a header, on any page, or the rule under one.
     lines = pc.if_else(pc.match_substring_regex(lines, "[0-9]"), lines, "")
     is_ascii = vectors.raw_bytes(lines).max(initial=0) < 0x80
+    trim = pc.ascii_trim_whitespace if is_ascii else pc.utf8_trim_whitespace
     return {
-        field: pc.ascii_trim_whitespace(
+        field: trim(
             pc.binary_slice(lines.view("binary"), start, end).view("string")
             if is_ascii
             else pc.utf8_slice_codeunits(lines, start, end)
