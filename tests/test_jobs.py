@@ -1,7 +1,9 @@
 """`yearone job`: its inputs, outputs and messages, and writing a job of one's own."""
 
 import csv
+import random
 import re
+import shutil
 from collections import Counter
 
 import pyarrow as pa
@@ -11,7 +13,7 @@ from click.testing import CliRunner
 
 from catalogue import CASES
 from support import ROOT
-from yearone import jobs
+from yearone import bundled, jobs
 from yearone.airflow.job import CATALOGUE
 from yearone.cli import main
 
@@ -54,6 +56,19 @@ def test_a_new_job_passes_its_own_example(run, here):
     assert sorted(run("mine", "mine/example.csv")) == sorted(expected)
     assert ["LAWS", "1", "7.5"] in run("./mine", "marks=mine/example.csv", "--param", "lowest=5")
     assert CliRunner().invoke(main, ["job", "new", "mine"]).exit_code == 2
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_combiner_changes_nothing(run, here, seed):
+    plain = shutil.copytree(bundled.JOBS / "max_grade", here / "plain")
+    definition = (plain / "job.toml").read_text()
+    assert "\ncombine =" in definition
+    (plain / "job.toml").write_text(definition.replace("\ncombine =", "\n# combine ="))
+    (here / "grades").mkdir()
+    _, expected = CASES["max_grade"](here / "grades", random.Random(seed))
+    combined = sorted(run("max_grade", "grades"))
+    assert len(combined) == len(expected) + 1
+    assert sorted(run("./plain", "grades", output="plain.csv")) == combined
 
 
 def test_the_manuals_python_step_and_following_job_run(run, here):

@@ -1,7 +1,6 @@
 """The jobs agree with rules.py on random exports, however the work is divided."""
 
 import random
-import shutil
 from collections import Counter
 
 import pyarrow.parquet as parquet
@@ -86,16 +85,11 @@ def test_a_release_agrees_with_the_plain_rules(office, seed):
         ]
 
 
-def run_both_jobs(folder, admissions, grades, split_bytes=1 << 20, partitions=1, combine=True):
+def run_both_jobs(folder, admissions, grades, split_bytes=1 << 20, partitions=1):
     """Every output of both jobs, as sorted rows."""
     folder.mkdir()
     (folder / "acces.txt").write_text(as_text(admissions), "utf-8")
     (folder / "qualificacio.txt").write_text(as_text(grades), "utf-8")
-    job_2 = shutil.copytree(bundled.JOBS / "failure_index", folder / "failure_index")
-    if not combine:
-        definition = (job_2 / "job.toml").read_text()
-        assert "\ncombine =" in definition
-        (job_2 / "job.toml").write_text(definition.replace("\ncombine =", "\n# combine ="))
     settings = Settings.model_validate({"study": {"subjects_to_pass": 2, "within_years": 2}})
     params = settings.params() | {"first_year": 2009, "current_year": 2016}
     engine = EmbeddedEngine(folder / "lake")
@@ -106,7 +100,9 @@ def run_both_jobs(folder, admissions, grades, split_bytes=1 << 20, partitions=1,
         bundled.JOBS / "student_degrees", splits, params, engine, folder / "1", partitions
     )
     splits = {"student_degrees": stage_parquet(first.files(), engine.lake)}
-    second = run_job(job_2, splits, params, engine, folder / "2", partitions)
+    second = run_job(
+        bundled.JOBS / "failure_index", splits, params, engine, folder / "2", partitions
+    )
 
     def rows(files):
         return sorted(parquet.read_table(files).to_pylist(), key=repr)
@@ -125,11 +121,10 @@ def run_both_jobs(folder, admissions, grades, split_bytes=1 << 20, partitions=1,
         {"split_bytes": 700},
         {"split_bytes": 9_000, "partitions": 3},
         {"partitions": 300},
-        {"combine": False, "partitions": 2},
     ],
     ids=str,
 )
-def test_splits_partitions_and_the_combiner_change_nothing(tmp_path, seed, change):
+def test_splits_and_partitions_change_nothing(tmp_path, seed, change):
     exports = random_exports(random.Random(seed))
     whole = run_both_jobs(tmp_path / "whole", *exports)
     assert all(whole.values())

@@ -39,6 +39,9 @@ def read_range(path: Path, offset: int = 0, size: int | None = None) -> pa.Buffe
 
 
 class Lake(Protocol):
+    reads_origins: bool = False
+    """Whether a split can be fetched from the file that it was cut from, with no copy."""
+
     def put(self, digest: str, data: pa.Buffer) -> None:
         """Store a split, whole or not at all, unless it is already there."""
 
@@ -66,6 +69,8 @@ def verified(split: Split, data: pa.Buffer) -> pa.Buffer:
 
 class LocalLake(Lake):
     """A folder with one file a split."""
+
+    reads_origins = True
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder

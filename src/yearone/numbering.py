@@ -3,32 +3,42 @@
 They take a few nanoseconds a row, where Arrow's general tables take ten to forty.
 """
 
-from collections.abc import Iterator
+import math
+import operator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pyarrow as pa
 
 from yearone import vectors
-from yearone.compiling import ONE, compiled, read_only
+from yearone.compiling import ONE, ZERO, compiled, read_only
 from yearone.spans import Spans, are_equal_and_long, fingerprint, mixed
 from yearone.vectors import Array, empty
 
 
-def group(keys: Array) -> tuple[Array, Array]:
-    """For 64-bit keys: the first row of each distinct one, and each row's place among those."""
-    codes = empty(len(keys), np.int32)
-    attempts = (_group(keys.view(np.uint64), bits, codes) for bits in _table_bits(len(keys)))
-    return next(firsts for firsts in attempts if firsts is not None), codes
-
-
 def group_codes(*columns: Array) -> tuple[list[Array], Array]:
     """The columns of the distinct rows of codes, and each row's place among those."""
-    keys = empty(len(columns[0]), np.int64)
-    keys[:] = columns[0]
-    for column in columns[1:]:
-        _append_digit(keys, read_only(column), int(column.max(initial=0)) + 1)
-    firsts, codes = group(keys)
+    size, lowest = len(columns[0]), [int(each.min()) if len(each) else 0 for each in columns]
+    bases = [int(each.max(initial=0)) - low + 1 for each, low in zip(columns, lowest, strict=True)]
+    keys, codes = as_one_number(columns, bases, lowest), empty(size, np.int32)
+    if math.prod(bases) <= 2 * size:
+        firsts = _group_small(keys, math.prod(bases), codes)
+    else:
+        attempts = (_group(keys, bits, codes) for bits in _table_bits(size))
+        firsts = next(firsts for firsts in attempts if firsts is not None)
     return [column[firsts] for column in columns], codes
+
+
+def as_one_number(
+    digits: Sequence[Array], bases: Sequence[int], lowest: Sequence[int] = ()
+) -> Array:
+    """For each row, from its first digit up. A digit counts from its `lowest`."""
+    weights = [math.prod(bases[:at]) for at in range(len(bases))]
+    numbers = empty(len(digits[0]), np.uint64)
+    columns = tuple(read_only(each.astype(np.int32, copy=False)) for each in digits)
+    origin = np.uint64(sum(map(operator.mul, lowest, weights)) % 2**64)
+    _weigh(columns, tuple(np.array(weights, np.uint64)), origin, numbers)
+    return numbers
 
 
 def count_pairs(
@@ -75,13 +85,37 @@ def encode_in_parts(
 def _table_bits(rows: int) -> Iterator[int]:
     """A small table stays in the processor's cache, and one that is too small soon shows it."""
     enough = rows.bit_length() + 1
-    yield from range(18, enough, 3)
+    yield from range(16, enough, 3)
     yield enough
 
 
 @compiled
+def _weigh(
+    digits: tuple[Array, ...], weights: tuple[np.uint64, ...], origin: np.uint64, numbers: Array
+) -> None:
+    for row in range(len(numbers)):
+        number = ZERO
+        for at in range(len(digits)):
+            number += np.uint64(digits[at][row]) * weights[at]
+        numbers[row] = number - origin
+
+
+@compiled
+def _group_small(keys: Array, limit: int, codes: Array) -> Array:
+    """Like `_group`, for keys under so low a limit that each can have a slot of its own."""
+    slots, firsts, count = np.zeros(limit, np.uint32), np.empty(limit, np.uint32), 0
+    for row, key in enumerate(keys):
+        if not slots[key]:
+            firsts[count] = row
+            count += 1
+            slots[key] = count
+        codes[row] = slots[key] - ONE
+    return firsts[:count]
+
+
+@compiled
 def _group(keys: Array, bits: int, codes: Array) -> Array | None:
-    """None if a table of so many bits gets half full."""
+    """Fill in the codes, and give the first row of each. None if the table gets half full."""
     slots = np.zeros(1 << bits, np.uint32)  # One more than a code, so that 0 is a free slot.
     distinct, firsts = np.empty(1 << bits - 1, np.uint64), np.empty(1 << bits - 1, np.uint32)
     count, last, shift = 0, np.uint64(len(slots) - 1), np.uint64(64 - bits)
@@ -103,7 +137,7 @@ def _group(keys: Array, bits: int, codes: Array) -> Array | None:
 
 @compiled
 def _group_keys(
-    words: Array,
+    text: Array,
     starts: Array,
     stops: Array,
     keys: Array,
@@ -120,29 +154,22 @@ def _group_keys(
         for row in range(np.uint64(parts[part]), np.uint64(parts[part + 1])):
             head, tail = keys[row, 0], keys[row, 1]
             slot = fingerprint(head, tail) >> shift
-            # As if it were new. To ask first would be a question that a processor often misguesses.
-            distinct[count, 0], distinct[count, 1] = head, tail
-            while True:
-                is_new = slots[slot] <= earlier
-                code = count if is_new else slots[slot] - ONE
+            while slots[slot] > earlier:
+                code = slots[slot] - ONE
                 other_head, other_tail = distinct[code, 0], distinct[code, 1]
                 if head == other_head and (
-                    tail == other_tail or are_equal_and_long(words, starts, stops, tail, other_tail)
+                    tail == other_tail or are_equal_and_long(text, starts, stops, tail, other_tail)
                 ):
                     break
                 slot = slot + ONE & last
-            slots[slot], codes[row] = code + ONE, code - earlier
-            count += np.uint64(is_new)
-            if count - earlier > last + ONE >> ONE:
-                return None
+            if slots[slot] <= earlier:
+                if count - earlier > last >> ONE:
+                    return None
+                distinct[count, 0], distinct[count, 1] = head, tail
+                slots[slot] = count = count + ONE
+            codes[row] = slots[slot] - ONE - earlier
         firsts[part + 1] = count
     return firsts
-
-
-@compiled
-def _append_digit(keys: Array, digits: Array, base: int) -> None:
-    for row in range(len(keys)):
-        keys[row] = keys[row] * base + digits[row]
 
 
 @compiled

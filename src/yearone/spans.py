@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from yearone.compiling import ONE, ZERO, compiled, inlined, read_only
+from yearone.instructions import load_word, store_word
 from yearone.vectors import Array, empty
 
 WORD = np.uint64(8)
@@ -15,8 +16,8 @@ _LOW_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
 
 
 class Spans(NamedTuple):
-    words: Array
-    """The buffer, as `words_of` gives it."""
+    text: Array
+    """From `bytes_of`."""
     starts: Array
     stops: Array
 
@@ -26,17 +27,17 @@ class Spans(NamedTuple):
         text = text.fill_null("") if text.null_count else text
         _, offsets, content = text.buffers()
         bounds = np.frombuffer(offsets or bytes(4), np.uint32)[text.offset :][: len(text) + 1]
-        return cls(words_of(content or b""), bounds[:-1], bounds[1:])
+        return cls(bytes_of(content or b""), bounds[:-1], bounds[1:])
 
     def take(self, rows: Array) -> "Spans":
-        return Spans(self.words, self.starts[rows], self.stops[rows])
+        return Spans(self.text, self.starts[rows], self.stops[rows])
 
     def copied(self) -> pa.StringArray:
         offsets = empty(len(self.starts) + 1, np.uint32)
-        words, starts, stops = self.fixed()
+        text, starts, stops = self.fixed()
         _add_up(starts, stops, offsets)
-        content = _room_for(int(offsets[-1]))
-        _copy(words, starts, stops, offsets, _overlapping(content))
+        content = room_for(int(offsets[-1]))
+        _copy(text, starts, stops, offsets, content)
         return _as_strings(offsets, content)
 
     def fingerprints(self) -> Array:
@@ -57,25 +58,21 @@ class Spans(NamedTuple):
     def spelled(self, keys: Array) -> pa.StringArray:
         """The values that some of its keys stand for."""
         offsets = empty(len(keys) + 1, np.uint32)
-        content = _room_for(_total_length(*self.fixed()[1:], keys))
-        _spell(*self.fixed(), keys, offsets, _overlapping(content))
+        content = room_for(_total_length(*self.fixed()[1:], keys))
+        _spell(*self.fixed(), keys, offsets, content)
         return _as_strings(offsets, content)
 
     def fixed(self) -> "Spans":
         return Spans(*map(read_only, self))
 
 
-def words_of(content: pa.Buffer | bytes) -> Array:
-    """The 64-bit word that starts at each byte but the last seven."""
-    padded = content if len(content) > WORD else bytes(content) + bytes(2 * int(WORD))
-    return read_only(_overlapping(np.frombuffer(padded, np.uint8)))
+def bytes_of(content: pa.Buffer | bytes | memoryview) -> Array:
+    """At least a word of them."""
+    padded = content if len(content) >= WORD else bytes(content) + bytes(int(WORD))
+    return read_only(np.frombuffer(padded, np.uint8))
 
 
-def _overlapping(content: Array) -> Array:
-    return np.ndarray(len(content) - 7, "<u8", content, strides=(1,))
-
-
-def _room_for(size: int) -> Array:
+def room_for(size: int) -> Array:
     """Words are written whole. One may run past its value, and the next is written over that."""
     return empty(size + 2 * int(WORD), np.uint8)
 
@@ -95,15 +92,15 @@ def fingerprint(head: np.uint64, tail: np.uint64) -> np.uint64:
 
 
 @inlined
-def first_bytes(words: Array, at: np.uint64, count: np.uint64) -> np.uint64:
+def _first_bytes(text: Array, at: np.uint64, count: np.uint64) -> np.uint64:
     """Up to eight, as one word."""
-    word: np.uint64 = _word(words, at) & _LOW_BYTES[count]
+    word: np.uint64 = word_at(text, at) & _LOW_BYTES[count]
     return word
 
 
 @inlined
 def are_equal_and_long(
-    words: Array, starts: Array, stops: Array, tail: np.uint64, other_tail: np.uint64
+    text: Array, starts: Array, stops: Array, tail: np.uint64, other_tail: np.uint64
 ) -> bool:
     if tail & other_tail < _LONG:
         return False
@@ -111,45 +108,52 @@ def are_equal_and_long(
     twin, twin_stop = np.uint64(starts[other_tail - _LONG]), np.uint64(stops[other_tail - _LONG])
     if stop - at != twin_stop - twin:
         return False
-    differences = words[stop - WORD] ^ words[twin_stop - WORD]
+    differences = word_at(text, stop - WORD) ^ word_at(text, twin_stop - WORD)
     while at + WORD < stop:
-        differences |= words[at] ^ words[twin]
+        differences |= word_at(text, at) ^ word_at(text, twin)
         at, twin = at + WORD, twin + WORD
     return not differences
 
 
 @inlined
-def _word(words: Array, at: np.uint64) -> np.uint64:
-    last = np.uint64(len(words) - 1)
+def word_at(text: Array, at: np.uint64) -> np.uint64:
+    last = np.uint64(len(text)) - WORD
+    if at <= last:
+        return load_word(text.ctypes.data + at)
     # At the buffer's very end, the last word has the bytes higher up.
-    word: np.uint64 = words[at] if at <= last else words[last] >> (at - last) * WORD % np.uint64(64)
-    return word
+    return load_word(text.ctypes.data + last) >> (at - last) * WORD % np.uint64(64)
 
 
 @inlined
-def _key(words: Array, at: np.uint64, stop: np.uint64, row: int) -> tuple[np.uint64, np.uint64]:
+def put_word(room: Array, at: np.uint64, word: np.uint64) -> None:
+    """Into what `room_for` gave."""
+    store_word(room.ctypes.data + at, word)
+
+
+@inlined
+def _key(text: Array, at: np.uint64, stop: np.uint64, row: int) -> tuple[np.uint64, np.uint64]:
     length = stop - at
     if length < WORD + WORD:
         first = min(length, WORD)
-        tail = first_bytes(words, at + WORD, length - first) | length << _TOP_BYTE
-        return first_bytes(words, at, first), tail
+        tail = _first_bytes(text, at + WORD, length - first) | length << _TOP_BYTE
+        return _first_bytes(text, at, first), tail
     sofar = length
     while at + WORD < stop:
-        sofar, at = mixed(sofar ^ words[at]), at + WORD
-    return mixed(sofar ^ words[stop - WORD]), np.uint64(row) | _LONG
+        sofar, at = mixed(sofar ^ word_at(text, at)), at + WORD
+    return mixed(sofar ^ word_at(text, stop - WORD)), np.uint64(row) | _LONG
 
 
 @compiled
-def _fill_fingerprints(words: Array, starts: Array, stops: Array, prints: Array) -> None:
+def _fill_fingerprints(text: Array, starts: Array, stops: Array, prints: Array) -> None:
     for row in range(len(prints)):
-        prints[row] = fingerprint(*_key(words, np.uint64(starts[row]), np.uint64(stops[row]), row))
+        prints[row] = fingerprint(*_key(text, np.uint64(starts[row]), np.uint64(stops[row]), row))
 
 
 @compiled
-def _fill_keys(words: Array, starts: Array, stops: Array, places: Array, keys: Array) -> None:
+def _fill_keys(text: Array, starts: Array, stops: Array, places: Array, keys: Array) -> None:
     for row in range(len(places)):
         place = places[row]
-        head, tail = _key(words, np.uint64(starts[row]), np.uint64(stops[row]), row)
+        head, tail = _key(text, np.uint64(starts[row]), np.uint64(stops[row]), row)
         keys[place, 0], keys[place, 1] = head, tail
 
 
@@ -162,19 +166,20 @@ def _add_up(starts: Array, stops: Array, offsets: Array) -> None:
 
 
 @inlined
-def _copy_one(words: Array, at: np.uint64, stop: np.uint64, result: Array, to: np.uint64) -> None:
+def _copy_one(text: Array, at: np.uint64, stop: np.uint64, result: Array, to: np.uint64) -> None:
     while True:
-        result[to], result[to + WORD] = _word(words, at), _word(words, at + WORD)
+        put_word(result, to, word_at(text, at))
+        put_word(result, to + WORD, word_at(text, at + WORD))
         at, to = at + WORD + WORD, to + WORD + WORD
         if at >= stop:
             break
 
 
 @compiled
-def _copy(words: Array, starts: Array, stops: Array, offsets: Array, result: Array) -> None:
+def _copy(text: Array, starts: Array, stops: Array, offsets: Array, result: Array) -> None:
     for row in range(len(starts)):
         at, stop, to = np.uint64(starts[row]), np.uint64(stops[row]), np.uint64(offsets[row])
-        _copy_one(words, at, stop, result, to)
+        _copy_one(text, at, stop, result, to)
 
 
 @compiled
@@ -188,16 +193,17 @@ def _total_length(starts: Array, stops: Array, keys: Array) -> int:
 
 @compiled
 def _spell(
-    words: Array, starts: Array, stops: Array, keys: Array, offsets: Array, result: Array
+    text: Array, starts: Array, stops: Array, keys: Array, offsets: Array, result: Array
 ) -> None:
     offsets[0] = to = ZERO
     for number in range(len(keys)):
         head, tail = keys[number, 0], keys[number, 1]
         if tail < _LONG:
-            result[to], result[to + WORD] = head, tail
+            put_word(result, to, head)
+            put_word(result, to + WORD, tail)
             to += tail >> _TOP_BYTE
         else:
             at, stop = np.uint64(starts[tail - _LONG]), np.uint64(stops[tail - _LONG])
-            _copy_one(words, at, stop, result, to)
+            _copy_one(text, at, stop, result, to)
             to += stop - at
         offsets[number + 1] = to

@@ -1,20 +1,31 @@
+-- Text that repeats is far quicker to store as an ENUM. The view gives it back as text.
+CREATE SCHEMA packed;
+CREATE TYPE packed.degree AS ENUM (SELECT DISTINCT degree FROM job1_degree_years ORDER BY degree);
+CREATE TYPE packed.band AS ENUM (SELECT unnest(getvariable('bands')).band);
+CREATE TYPE packed.status AS ENUM ('no_admission', 'started_before_data', 'in_progress', 'counted');
+
 -- Left to itself, DuckDB would try each way of packing each column, and spend longest on the ids.
-CREATE TABLE student_degrees (
+CREATE TABLE packed.students (
     student VARCHAR USING COMPRESSION uncompressed,
-    degree VARCHAR USING COMPRESSION dictionary,
+    degree packed.degree USING COMPRESSION uncompressed,
     cohort INTEGER USING COMPRESSION bitpacking,
     admission_grade DOUBLE USING COMPRESSION alp,
-    band VARCHAR USING COMPRESSION dictionary,
+    band packed.band USING COMPRESSION uncompressed,
     subjects_passed INTEGER USING COMPRESSION bitpacking,
     passed_first_year BOOLEAN USING COMPRESSION uncompressed,
-    status VARCHAR USING COMPRESSION dictionary
+    status packed.status USING COMPRESSION uncompressed
 );
 
-INSERT INTO student_degrees
+INSERT INTO packed.students
 SELECT student, degree, cohort, admission_grade, band, subjects_passed, passed_first_year, status
 FROM with_standing('job1_output');
 
-COMMENT ON TABLE student_degrees IS 'One row for each student and degree with a used grade or enrolment.';
+CREATE VIEW student_degrees AS
+SELECT * REPLACE (degree::VARCHAR AS degree, band::VARCHAR AS band, status::VARCHAR AS status)
+FROM packed.students;
+
+COMMENT ON TABLE packed.students IS 'How student_degrees is stored. Query that instead.';
+COMMENT ON VIEW student_degrees IS 'One row for each student and degree with a used grade or enrolment.';
 COMMENT ON COLUMN student_degrees.student IS 'The student''s id, trimmed and in upper case.';
 COMMENT ON COLUMN student_degrees.degree IS 'The degree''s code.';
 COMMENT ON COLUMN student_degrees.cohort IS

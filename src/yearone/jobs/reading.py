@@ -1,6 +1,7 @@
 """A job's inputs: the registrar's sources, lines of text, and tables of any kind."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,17 +12,17 @@ import pyarrow.parquet as parquet
 
 from yearone.errors import DataRefusedError, SettingsError
 from yearone.jobs.addresses import is_cassandra
-from yearone.lake import Lake, LocalLake, digest_of
+from yearone.lake import Lake, digest_of
 from yearone.mapreduce.job import Input
 from yearone.mapreduce.tasks import read_split
-from yearone.parallel import in_parallel
+from yearone.parallel import in_background, in_parallel
 from yearone.settings import Settings, SourceSettings
 from yearone.sources.any_table import lines_text, pick_columns, table_source, table_text
 from yearone.sources.catalog import Source
 from yearone.sources.discovery import candidates, find_files
 from yearone.sources.forms.export import Export, Text
 from yearone.sources.layout import Layout, standard_layout
-from yearone.sources.splits import Split
+from yearone.sources.splits import SPLIT_BYTES, Split
 from yearone.sources.staging import Stager, unchanging
 
 ROWS_A_SPLIT = 1 << 19
@@ -65,11 +66,12 @@ def open_input(
     return Reading(first.empty, lambda lake: [split for r in readings for split in r.stage(lake)])
 
 
-def _stager(lake: Lake) -> Stager:
+@contextmanager
+def _staging(lake: Lake, paths: list[Path]) -> Iterator[Stager]:
     """Nothing is kept after the job, so tasks on this machine may as well read the file itself."""
-    if isinstance(lake, LocalLake):
-        return Stager(lake, split_bytes=LOCAL_SPLIT_BYTES, in_place=True)
-    return Stager(lake)
+    size = LOCAL_SPLIT_BYTES if lake.reads_origins else SPLIT_BYTES
+    with unchanging(lambda: paths), in_background() as start:
+        yield Stager(lake, start, split_bytes=size, in_place=lake.reads_origins)
 
 
 def _files(place: Path) -> list[Path]:
@@ -99,8 +101,8 @@ def _source(
     exports = [Export(source, settings.source(source.name), path, path.name) for path in paths]
 
     def stage(lake: Lake) -> list[Split]:
-        with unchanging(lambda: paths):
-            return _stager(lake).stage_source(exports)
+        with _staging(lake, paths) as stager:
+            return stager.stage_source(exports)
 
     return Reading(_no_rows(spec, params, standard_layout(source)), stage)
 
@@ -112,8 +114,8 @@ def _text(spec: Input, export: Export, header: bool | None) -> Reading:
     layout = open_text().layout
 
     def stage(lake: Lake) -> list[Split]:
-        with unchanging(lambda: [export.path]):
-            return _stager(lake).stage(export, open_text())
+        with _staging(lake, [export.path]) as stager:
+            return stager.stage(export, open_text())
 
     return Reading(_no_rows(spec, {}, layout) if layout.positions else pa.table({}), stage)
 

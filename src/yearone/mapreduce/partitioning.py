@@ -19,10 +19,15 @@ class Partitioning(NamedTuple):
     starts: Array
     """Where each partition starts then, with one more for the end."""
 
-    def moved(self, values: Array, dtype: np.dtype | None = None) -> Array:
-        """With each number at its place, in a narrower `dtype` if one is given."""
-        result = empty(len(values), dtype or values.dtype)
+    def moved(self, values: Array) -> Array:
+        """With each number at its place."""
+        result = empty(len(values), values.dtype)
         _move(read_only(vectors.bits(values)), self.places, vectors.bits(result))
+        return result
+
+    def moved_back(self, values: Array) -> Array:
+        result = empty(len(values), values.dtype)
+        _move_back(values, self.places, result)
         return result
 
     def order(self) -> Array:
@@ -91,3 +96,9 @@ def _give_places(buckets: Array, starts: Array, free: Array) -> None:
 def _move(values: Array, places: Array, result: Array) -> None:
     for row in range(len(places)):
         result[places[row]] = values[row]
+
+
+@compiled
+def _move_back(values: Array, places: Array, result: Array) -> None:
+    for row in range(len(places)):
+        result[row] = values[places[row]]

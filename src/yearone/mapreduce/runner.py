@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as parquet
 
-from yearone.lake import Lake, LocalLake, digest_of, read_range
+from yearone.lake import Lake, digest_of, read_range
 from yearone.mapreduce.engines import Engine
 from yearone.mapreduce.job import Job, load_job
 from yearone.mapreduce.outputs import Outputs, writing_outputs
@@ -61,7 +61,7 @@ def stage_parquet(paths: Iterable[Path], lake: Lake) -> list[Split]:
     def store(path: Path) -> Split:
         data = read_range(path)
         split = Split(digest=digest_of(data), size=data.size, file=path.name, origin=(path, 0))
-        if not isinstance(lake, LocalLake):  # Which would read it where it is, in any case.
+        if not lake.reads_origins:
             lake.put(split.digest, data)
         return split
 

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar, cast
 
 import numpy as np
 import pyarrow as pa
@@ -19,6 +19,7 @@ from yearone.mapreduce.job import Job
 
 Rows: TypeAlias = pa.Table | Mapping[str, Any]
 """A table, or its columns by name, where a single value stands for every row."""
+Made = TypeVar("Made")
 
 
 class StepError(YearoneError):
@@ -41,6 +42,15 @@ class Task:
     emitted: dict[str, list[pa.Table]] = field(default_factory=lambda: defaultdict(list))
     counters: Counter[str] = field(default_factory=Counter)
     """Shown while and after the job runs, by engines that have a place for them."""
+    kept: dict[Any, Any] = field(default_factory=dict)
+    """Where a worker's tasks keep what they have `prepared`."""
+
+    def prepared(self, name: str, prepare: Callable[[pa.Table], Made]) -> Made:
+        """What `prepare` makes of a shared table, such as an index. It runs once in a worker."""
+        with _preparing:
+            if (name, prepare) not in self.kept:
+                self.kept[name, prepare] = prepare(self.shared[name])
+        return cast(Made, self.kept[name, prepare])
 
     def emit(self, output: str, rows: Rows) -> None:
         """Add rows to one of the job's outputs."""
@@ -85,6 +95,7 @@ class Task:
 
 
 _loading = threading.Lock()  # runpy swaps entries of sys.modules while it works.
+_preparing = threading.RLock()
 
 
 @cache

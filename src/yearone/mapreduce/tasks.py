@@ -55,11 +55,15 @@ class Plan(BaseModel):
         files = self.shared_folder.glob("*") if self.shared_folder else ()
         return {path.name: pa.ipc.open_stream(read_range(path)).read_all() for path in files}
 
+    @cached_property
+    def _kept(self) -> dict[Any, Any]:
+        return {}
+
     def task(self, input: str | None = None, file: str | None = None) -> Task:
         if input is None:
-            return Task(self.job, self.folder, self.params, self.shared)
+            return Task(self.job, self.folder, self.params, self.shared, kept=self._kept)
         shared = self.job.read_by_map(self.shared)
-        return Task(self.job, self.folder, self.map_params, shared, input, file)
+        return Task(self.job, self.folder, self.map_params, shared, input, file, kept=self._kept)
 
 
 @dataclass

@@ -14,8 +14,8 @@ from yearone import vectors
 from yearone.compiling import ONE, ZERO, compiled, inlined, read_only
 from yearone.numbering import encode
 from yearone.sources import scanning
-from yearone.sources.scanning import CR, LF, QUOTE, SPARE, STRIDE
-from yearone.spans import GOLDEN_RATIO, WORD, Spans, first_bytes, words_of
+from yearone.sources.scanning import CR, LF, QUOTE, SPARE, with_end
+from yearone.spans import GOLDEN_RATIO, WORD, Spans, bytes_of, word_at
 from yearone.vectors import Array, empty
 
 ROWS_IN_CACHE = 1024
@@ -47,7 +47,7 @@ class Rows:
     def rest_of(self, rows: Array, position: int = 0) -> pa.StringArray:
         """These rows as they are written, from one of their fields on."""
         starts, stops = self.firsts[rows] + position, self.firsts[rows + 1]
-        return Spans(words_of(self.data), self.bounds[starts], self.bounds[stops]).copied()
+        return Spans(bytes_of(self.data), self.bounds[starts], self.bounds[stops]).copied()
 
     def text(self, position: int) -> pa.StringArray:
         return self._values(self._spans(position))
@@ -57,7 +57,7 @@ class Rows:
         codes = empty((len(positions), len(self)), np.int32)
         examples = empty((len(positions), MOST_SHORT_VALUES), np.uint32)
         places = self.bounds, self.firsts, np.array(positions, np.uint64)
-        counts = _number_short_fields(words_of(self.data), *places, codes, examples)
+        counts = _number_short_fields(bytes_of(self.data), *places, codes, examples)
         columns = []
         for at, position in enumerate(positions):
             if counts[at] < 0:
@@ -80,7 +80,7 @@ class Rows:
         _locate(
             _as_text(self.data), self.bounds, own, following, np.uint64(position), starts, stops
         )
-        return Spans(words_of(self.data), starts, stops)
+        return Spans(bytes_of(self.data), starts, stops)
 
     def _values(self, spans: Spans) -> pa.StringArray:
         values = spans.copied()
@@ -92,7 +92,7 @@ class Rows:
 
 def survey(data: pa.Buffer) -> tuple[int, bool]:
     """How many lines the text has, and whether it is plain ASCII."""
-    return scanning.count_lines(_as_text(data))
+    return scanning.count_lines(*with_end(_as_text(data)))
 
 
 def split_rows(data: pa.Buffer, lines: int, separator: str, quoting: bool) -> Rows:
@@ -101,7 +101,9 @@ def split_rows(data: pa.Buffer, lines: int, separator: str, quoting: bool) -> Ro
     firsts = empty(lines + 1 + SPARE, np.uint32)
     for room in (len(text) // 4, len(text) + 1):  # Few texts have fields so short as to need more.
         bounds = empty(room + SPARE, np.uint32)
-        has_fitted, has_quotes = scanning.list_bounds(text, ord(separator), bounds, firsts)
+        has_fitted, has_quotes = scanning.list_bounds(
+            *with_end(text), ord(separator), bounds, firsts
+        )
         if has_fitted:
             break
     else:
@@ -109,7 +111,7 @@ def split_rows(data: pa.Buffer, lines: int, separator: str, quoting: bool) -> Ro
     firsts, above = firsts[: lines + 1], np.arange(lines + 1, dtype=np.uint32)
     has_quotes &= quoting
     if has_quotes:
-        lines = _heed_quotes(text[: data.size], ord(separator), bounds, firsts, above)
+        lines = _heed_quotes(text, ord(separator), bounds, firsts, above)
     return Rows(data, bounds, firsts[: lines + 1], above[: lines + 1], has_quotes)
 
 
@@ -122,7 +124,7 @@ def _as_text(data: pa.Buffer) -> Array:
     text = np.frombuffer(data, np.uint8)
     if not 0 < len(text) < 2**31 or text[-1] not in (LF, CR):
         raise ValueError("A split must end in a line break")  # The loops rely on it to stop.
-    return read_only(text if len(text) >= STRIDE else np.append(text, np.zeros(STRIDE, np.uint8)))
+    return read_only(text)
 
 
 @compiled
@@ -177,7 +179,7 @@ def _locate(
 
 @compiled
 def _number_short_fields(
-    words: Array, bounds: Array, firsts: Array, positions: Array, codes: Array, examples: Array
+    text: Array, bounds: Array, firsts: Array, positions: Array, codes: Array, examples: Array
 ) -> Array:
     """Fill in a code for each field, and a row that has each code, in one pass over the text.
 
@@ -192,13 +194,13 @@ def _number_short_fields(
         for at, position in enumerate(positions):
             if counts[at] >= 0:
                 table = slots[at], keys[at], examples[at], counts[at], row
-                counts[at] = _number_batch(words, bounds, batch, position, codes[at, row:], *table)
+                counts[at] = _number_batch(text, bounds, batch, position, codes[at, row:], *table)
     return counts
 
 
 @inlined
 def _number_batch(
-    words: Array,
+    text: Array,
     bounds: Array,
     firsts: Array,
     position: np.uint64,
@@ -209,22 +211,23 @@ def _number_batch(
     count: int,
     first_row: int,
 ) -> int:
-    for row in range(len(firsts) - 1):
+    for row in range(np.uint64(len(firsts) - 1)):
         field, key = firsts[row] + position, ZERO
-        if field < firsts[row + 1]:
-            # With the byte that ends it, which is never 0, a field's word also tells its length.
-            size = np.uint64(bounds[field + ONE] - bounds[field])
-            if size > WORD:
+        if field < firsts[row + ONE]:
+            start, stop = np.uint64(bounds[field]), np.uint64(bounds[field + ONE])
+            if stop - start > WORD:
                 return -1
-            key = first_bytes(words, np.uint64(bounds[field]), size)
-        slot = np.uint16(key * GOLDEN_RATIO >> np.uint64(64 - TABLE_BITS))
+            # With the byte that ends it, which is never 0, a field's word also tells its length.
+            unused = (WORD - (stop - start)) * WORD
+            key = word_at(text, start) << unused >> unused
+        slot = key * GOLDEN_RATIO >> np.uint64(64 - TABLE_BITS)
         while keys[slots[slot]] != key:
             if slots[slot]:
-                slot = np.uint16(slot + 1)
+                slot = slot + ONE & np.uint64((1 << TABLE_BITS) - 1)
             elif count == MOST_SHORT_VALUES:
                 return -1
             else:
-                examples[count] = first_row + row
+                examples[count] = first_row + np.int64(row)
                 count += 1
                 slots[slot], keys[count] = count, key
         codes[row] = slots[slot] - ONE

@@ -14,7 +14,7 @@ import pyarrow as pa
 
 from yearone.errors import DataRefusedError
 from yearone.lake import Lake, digest_of, read_range
-from yearone.parallel import in_parallel
+from yearone.parallel import in_background
 from yearone.progress import progress
 from yearone.settings import Settings
 from yearone.sources.cutting import cut
@@ -51,8 +51,9 @@ def stage_exports(
     with (
         unchanging(lambda: chain(*find_files(exports, settings).values())) as size,
         progress("Staging", size) as advance,
+        in_background() as start,
     ):
-        stager = Stager(lake, screen, ahead and partial(ahead, size), stamps, split_bytes)
+        stager = Stager(lake, start, screen, ahead and partial(ahead, size), stamps, split_bytes)
         return {
             name: stager.stage_source(
                 [replace(each, scratch=scratch, advance=advance) for each in found]
@@ -112,6 +113,8 @@ def pieces_of(export: Export, text: Text, size: int) -> Iterator[tuple[Split, pa
 @dataclass(frozen=True)
 class Stager:
     lake: Lake
+    start: Callable[[Callable[[], None]], None]
+    """From `in_background`. Splits are stored while the next are read, whichever file has them."""
     screen: Screen | None = None
     ahead: Callable[[str, Split, pa.Buffer], None] | None = None
     stamps: Stamps | None = None
@@ -154,21 +157,19 @@ class Stager:
         return texts
 
     def stage(self, export: Export, text: Text) -> list[Split]:
-        def screened() -> Iterator[tuple[Split, pa.Buffer]]:
-            for split, piece in pieces_of(export, text, self.split_bytes):
-                if self.screen and split.first_line == text.first_line:
-                    self.screen(export.source.name, split, piece)
-                yield split, piece
+        splits: list[Split] = []
+        for split, piece in pieces_of(export, text, self.split_bytes):
+            if self.screen and not splits:
+                self.screen(export.source.name, split, piece)
+            self.start(partial(self._store, export.source.name, split, piece))
+            splits.append(split)
+        return splits
 
-        def store(whole: tuple[Split, pa.Buffer]) -> Split:
-            split, piece = whole
-            if not (self.in_place and stands_at_origin(split, piece)):
-                self.lake.put(split.digest, piece)
-            if self.ahead:
-                self.ahead(export.source.name, split, piece)
-            return split
-
-        return list(in_parallel(store, screened(), spare=1))
+    def _store(self, source: str, split: Split, piece: pa.Buffer) -> None:
+        if not (self.in_place and stands_at_origin(split, piece)):
+            self.lake.put(split.digest, piece)
+        if self.ahead:
+            self.ahead(source, split, piece)
 
 
 def stands_at_origin(split: Split, start: pa.Buffer) -> bool:

@@ -11,9 +11,9 @@ import pyarrow as pa
 from yearone import vectors
 from yearone.compiling import read_only
 from yearone.mapreduce.steps import Task
-from yearone.numbering import encode, group_codes
 from yearone.sources.ledger import Ledger
 from yearone.sources.values import NO_YEAR, identifiers, known, years
+from yearone.study.records import Records
 from yearone.vectors import Array
 
 
@@ -54,7 +54,7 @@ class Keys:
         ledger.require("student", self.student)
         if task.params["student_key"] == "record":
             record = self.student
-            self.student, owners = _owners(self.degree, record, task.shared["records"])
+            self.student, owners = task.prepared("records", Records).owners(self.degree, record)
             ledger.reject("unknown_record", owners == 0, record)
             ledger.reject("ambiguous_record", owners > 1, record)
 
@@ -63,28 +63,6 @@ class Keys:
         keys = {"student": self.student, "degree": self.degree}
         used = self.ledger.close(**keys, year=known(self.year))
         return vectors.only(pa.table(keys | {"year": self.year} | columns), used)
-
-
-def _owners(degree: pa.Array, record: pa.Array, records: pa.Table) -> tuple[pa.Array, Array]:
-    """Each record's student, and how many students the records give it."""
-    import polars as pl  # Slow to load, and only exports keyed by record need it.
-
-    keys, record = ["degree", "record"], encode(record)
-    (degrees, numbers), pair = group_codes(vectors.codes(degree), vectors.codes(record))
-    wanted = pl.LazyFrame(
-        pa.table([degree.dictionary.take(degrees), record.dictionary.take(numbers)], keys)
-    )
-    listed = (
-        pl.LazyFrame(records)
-        .join(wanted, on=keys, how="semi")
-        .unique()
-        .group_by(keys)
-        .agg(pl.first("student"), owners=pl.len())
-    )
-    found = wanted.join(listed, on=keys, how="left", maintain_order="left").collect()
-    student = pl.select(pl.when(found["owners"] == 1).then(found["student"]).otherwise(pl.lit("")))
-    owners = found["owners"].fill_null(0).to_numpy()
-    return student.to_series().to_arrow().cast(pa.string()).take(pair), owners.take(pair)
 
 
 @dataclass(frozen=True)
