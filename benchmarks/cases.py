@@ -1,6 +1,5 @@
 """The same exports in other forms and shapes. Each case writes its files, and any settings."""
 
-import gzip
 import os
 import shutil
 import sys
@@ -23,16 +22,14 @@ def as_text(rows: Rows, stem: Path) -> None:
     rows.write_csv(f"{stem}.txt", sep="\t")
 
 
-def as_gzip(rows: Rows, stem: Path) -> None:
-    as_text(rows, stem)
-    with Path(f"{stem}.txt").open("rb") as plain, gzip.open(f"{stem}.gz", "wb", 1) as packed:
-        shutil.copyfileobj(plain, packed)
-    Path(f"{stem}.txt").unlink()
-
-
 def as_utf16(rows: Rows, stem: Path) -> None:
     as_text(rows, stem)
-    Path(f"{stem}.txt").write_text(Path(f"{stem}.txt").read_text(), "utf-16")
+    with (
+        Path(f"{stem}.txt").open() as plain,
+        Path(f"{stem}.tsv").open("w", encoding="utf-16") as wide,
+    ):
+        shutil.copyfileobj(plain, wide)
+    Path(f"{stem}.txt").unlink()
 
 
 def as_workbook(rows: Rows, stem: Path) -> None:
@@ -87,7 +84,7 @@ def in_small_files(rows: Rows, stem: Path) -> None:
 FORMS: dict[str, Callable[[Rows, Path], str | None]] = {
     "text": as_text,
     "quoted": lambda rows, stem: rows.write_csv(f"{stem}.csv", quoting="all"),
-    "gzip": as_gzip,
+    "gzip": lambda rows, stem: rows.write_csv(f"{stem}.gz", sep="\t", compression="gzip"),
     "UTF-16": as_utf16,
     "Parquet": lambda rows, stem: rows.write_parquet(f"{stem}.parquet"),
     "JSON Lines": as_json_lines,

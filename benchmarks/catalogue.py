@@ -47,37 +47,36 @@ def checksum(path: Path) -> object:
     return duckdb.read_parquet(str(path)).set_alias("r").aggregate("sum(hash(r))").fetchall()
 
 
+def compare(job: str, file: Path, folder: Path, engines: list[str], rounds: int) -> None:
+    outputs = {name: folder / f"{name}.parquet" for name in ("DuckDB", *engines)}
+    run = [*YEARONE, "job", "run", job, *JOBS[job][1:], "--input", file, "--home", folder / "home"]
+    commands = {name: [*run, "--engine", name, "--output", outputs[name]] for name in engines}
+    scripts = QUERIES / "reading.sql", QUERIES / f"{job}.sql"
+    commands["DuckDB"] = [sys.executable, "-c", RUN_QUERY, file, outputs["DuckDB"], *scripts]
+    if job == "max_grade":
+        commands["awk"] = ["awk", "-F\t", AWK, file]
+    timings = defaultdict(list)
+    for _ in range(rounds):
+        for name, command in commands.items():
+            timings[name].append(measure(command, file.parent))
+    if len({str(checksum(output)) for output in outputs.values()}) > 1:
+        sys.exit(f"{job} and its query disagree.")
+    print(f"{job}, {file.stat().st_size / 1e6:,.0f} MB")
+    print_timings(timings, median(timings["DuckDB"]))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("jobs", nargs="*", default=JOBS)
     parser.add_argument("--scale", type=int, default=16)
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--engine", action="append", help="may be given more than once")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        ours, theirs = folder / "ours.parquet", folder / "theirs.parquet"
         for job in args.jobs:
-            view, *options = JOBS[job]
-            file = write_input(view, args.scale, folder)
-            options += ["--input", file, "--output", ours, "--home", folder / "home"]
-            query = file, theirs, QUERIES / "reading.sql", QUERIES / f"{job}.sql"
-            commands = {
-                f"{job}, {file.stat().st_size / 1e9:.2f} GB": [
-                    *YEARONE,
-                    "job",
-                    "run",
-                    job,
-                    *options,
-                ],
-                "DuckDB": [sys.executable, "-c", RUN_QUERY, *query],
-            } | ({"awk": ["awk", "-F\t", AWK, file]} if job == "max_grade" else {})
-            timings = defaultdict(list)
-            for _ in range(args.rounds):
-                for name, command in commands.items():
-                    timings[name].append(measure(command, file.parent))
-            if checksum(ours) != checksum(theirs):
-                sys.exit(f"{job} and its query disagree.")
-            print_timings(timings, median(timings["DuckDB"]))
+            file = write_input(JOBS[job][0], args.scale, folder)
+            compare(job, file, folder, args.engine or ["embedded"], args.rounds)
 
 
 if __name__ == "__main__":

@@ -79,13 +79,15 @@ def compare(exports: Path, peers: list[str], rounds: int, engine: str) -> None:
             nights["largest file replaced"] = with_rows_on_top
         nights["nothing changed"] = nullcontext
     for _ in range(rounds):
-        with tempfile.TemporaryDirectory() as home, ExitStack() as changes:
-            run = [*YEARONE, "run", exports, "--home", home, "--engine", engine]
-            for night, change in nights.items():
-                changes.enter_context(change(largest_grades(exports)))
-                time.sleep(SETTLING_SECONDS)
-                timings[f"yearone, {night}"].append(measure(run, exports))
-            time_peers(peers, exports, published_cells(home), timings)
+        with ExitStack() as changes:
+            with tempfile.TemporaryDirectory() as home:
+                run = [*YEARONE, "run", exports, "--home", home, "--engine", engine]
+                for night, change in nights.items():
+                    changes.enter_context(change(largest_grades(exports)))
+                    time.sleep(SETTLING_SECONDS)
+                    timings[f"yearone, {night}"].append(measure(run, exports))
+                cells = published_cells(home)
+            time_peers(peers, exports, cells, timings)
     print_timings(timings, min(median(timings[peer]) for peer in peers))
 
 

@@ -28,9 +28,9 @@ class Timing(NamedTuple):
 
 
 def measure(command: Iterable[object], inputs: Path | None = None) -> Timing:
-    """The files in `inputs` are read into the page cache first."""
+    """The files in `inputs` are read first: twice, or the page cache may soon drop them."""
     os.sync()
-    for path in inputs.iterdir() if inputs else ():
+    for path in 2 * [*inputs.iterdir()] if inputs else ():
         with path.open("rb", buffering=0) as file:
             while file.read(1 << 20):
                 pass

@@ -1,6 +1,8 @@
 """Time a night from the trigger in Airflow to its release, beside the command line."""
 
+import argparse
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -15,7 +17,6 @@ from timing import YEARONE, Timing, measure, print_timings, write_exports
 from yearone import bundled
 from yearone.servers import free_ports
 
-ROUNDS = 3
 PARSE = """
 import runpy, sys, time
 from airflow.sdk import DAG
@@ -39,9 +40,15 @@ def triggered(session: requests.Session, url: str, home: Path) -> Timing:
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--scale", type=int, default=1, help="of the exports that are made")
+    parser.add_argument("--exports", type=Path, help="a folder to use in their place")
+    parser.add_argument("--rounds", type=int, default=3)
+    args = parser.parse_args()
     timings = defaultdict(list)
     with tempfile.TemporaryDirectory() as scratch, requests.Session() as session:
-        exports, (port,) = write_exports(Path(scratch, "exports"), scale=1), free_ports(1)
+        exports = args.exports or write_exports(Path(scratch, "exports"), args.scale)
+        home, (port,) = Path(scratch, "home"), free_ports(1)
         command = [*YEARONE, "airflow", "--port", str(port), "--exports", exports]
         with subprocess.Popen(
             [*command, "--home", scratch + "/own"], stdout=subprocess.PIPE
@@ -52,11 +59,13 @@ def main() -> None:
                 url = f"http://127.0.0.1:{port}"
                 token = session.post(f"{url}/auth/token", json=login).json()["access_token"]
                 session.headers.update(Authorization=f"Bearer {token}", Connection="close")
-                triggered(session, url, Path(scratch, "first"))  # It waits for the scheduled run.
-                for number in range(ROUNDS):
-                    timings["Airflow"].append(triggered(session, url, Path(scratch, f"a{number}")))
-                    run = [*YEARONE, "run", exports, "--home", Path(scratch, f"b{number}")]
-                    timings["command line"].append(measure(run))
+                triggered(session, url, home)  # It waits for the scheduled run.
+                for _ in range(args.rounds):
+                    shutil.rmtree(home)
+                    run = [*YEARONE, "run", exports, "--home", home]
+                    timings["command line"].append(measure(run, exports))
+                    shutil.rmtree(home)
+                    timings["Airflow"].append(triggered(session, url, home))
             finally:
                 airflow.send_signal(signal.SIGINT)
         for dag in sorted(bundled.DAGS.glob("*.py")):

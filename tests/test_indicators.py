@@ -2,10 +2,12 @@
 
 import random
 
+import numpy as np
 import pytest
 
 from indicator_rules import Row, indicators
 from support import admission, as_csv, as_text, grade
+from yearone.spans import Spans
 
 COLUMNS = {
     "cohort_outcomes": "degree, cohort, students, retained, dropped_out, switched, "
@@ -166,6 +168,22 @@ def test_degrees_have_a_header_only_if_it_has_a_known_name(office, text, name):
 
     (office.exports / "degrees.csv").write_text("Thing;Name\nGADE;Business\n")
     assert "no column for degree" in office.refusal()
+
+
+def test_records_that_share_a_fingerprint_are_told_apart(office, monkeypatch):
+    monkeypatch.setattr(Spans, "fingerprints", lambda text: np.zeros(len(text.starts), np.uint64))
+    records = [("A", "11", "ANA"), ("A1", "1", "BO"), ("A", "2", "CY")]
+    (office.exports / "records.txt").write_text(as_text(records))
+    office.admissions = [admission(student) for *_, student in records]
+    office.grades = [grade(record, 1, degree=degree) for degree, record, _ in records]
+    office.grades.append(grade("3", 1, degree="A"))
+    study = 'student_key = "record"\nsubjects_to_pass = 1\ncurrent_year = 2016'
+    office.settings("[checks]\nmax_rejected_share = 1", study)
+    office.write().publish()
+
+    found = office.internal("SELECT student, degree FROM student_degrees ORDER BY ALL")
+    assert found == [("ANA", "A"), ("BO", "A1"), ("CY", "A")]
+    assert office.internal("SELECT line, reason FROM rejects") == [(4, "unknown_record")]
 
 
 def test_a_record_that_is_unknown_or_has_two_students_is_rejected(office):

@@ -26,6 +26,11 @@ def test_every_table_and_column_has_a_comment(demo, options):
     assert demo.public("SELECT format_version FROM release", *options) == [(1,)]
 
 
+def test_the_students_text_columns_are_plain_text(demo):
+    kinds = "SELECT DISTINCT typeof(COLUMNS('^(student|degree|band|status)$')) FROM student_degrees"
+    assert demo.internal(kinds) == [("VARCHAR",) * 4]
+
+
 def test_the_databases_are_in_a_format_that_older_clients_open(demo):
     query = "SELECT tags['storage_version'] FROM duckdb_databases() WHERE path IS NOT NULL"
     assert demo.public(query) == demo.internal(query) == [("v1.2.0+",)]

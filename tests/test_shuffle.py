@@ -68,3 +68,15 @@ def test_blocks_with_codes_of_different_widths_meet(distinct):
     splits = [pa.table({"key": keys[:3]}), pa.table({"key": pa.concat_arrays([keys, keys])})]
     (table,) = crossed(splits, ["key"], 1)
     assert table.cast(splits[0].schema) == pa.concat_tables(splits)
+
+
+@pytest.mark.parametrize("count", [5, 6, 7, 12])
+def test_more_dictionaries_than_fit_in_a_word_cross_unchanged(count):
+    rng = random.Random(count)
+    columns = {"key": pa.array(["k"] * 3_000)}
+    for number in range(count):
+        columns[f"c{number}"] = pa.array(rng.choices(range(900), k=3_000)).dictionary_encode()
+    rows = pa.table(columns)
+    schema = pa.schema({name: pa.int64() for name in columns} | {"key": pa.string()})
+    blocks = [block for _, block in to_blocks(rows, "rows", ["key"], 2)]
+    assert from_blocks(blocks, {"rows": schema})["rows"].to_pylist() == rows.to_pylist()

@@ -16,6 +16,8 @@ from yearone.errors import DamagedSplitError
 from yearone.sources.splits import Split
 
 PAGE = 4096
+CACHED_BYTES = 1 << 20
+"""So few are not worth a wait for the disk."""
 BACKDATED_SECONDS = 3600
 """A later write to a split makes its two times equal again, and so shows without a read."""
 
@@ -80,7 +82,7 @@ class LocalLake(Lake):
             return
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         with tempfile.NamedTemporaryFile(dir=self.folder, delete=False) as draft:
-            written = _write_past_the_cache(draft.name, data)
+            written = _write_past_the_cache(draft.name, data) if data.size > CACHED_BYTES else 0
             draft.seek(written)
             draft.write(data[written:])
         os.utime(draft.name, (time.time(), time.time() - BACKDATED_SECONDS))

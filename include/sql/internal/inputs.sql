@@ -1,9 +1,10 @@
 CREATE TABLE inputs AS
-SELECT source.key AS source, split.*
-FROM json_each(getvariable('run'), '$.inputs') AS source,
-    unnest(json_transform(source.value, '[{
+SELECT
+    key AS source,
+    unnest(json_transform(value, '[{
         "file": "VARCHAR", "first_line": "BIGINT", "size": "BIGINT", "digest": "VARCHAR", "layout": "JSON"
-    }]')) AS listed (split)
+    }]'), max_depth := 2)
+FROM json_each(getvariable('run'), '$.inputs')
 ORDER BY ALL;
 
 COMMENT ON TABLE inputs IS 'The staged splits that this release was computed from.';

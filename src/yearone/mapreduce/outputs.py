@@ -3,12 +3,16 @@
 import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from itertools import groupby, islice
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as parquet
 
 from yearone.mapreduce.job import MAIN_OUTPUT, Job
+
+SMALL_BYTES = 32 << 10
+FEW_FILES, MOST_JOINED = 8, 500
 
 
 class Outputs:
@@ -39,4 +43,15 @@ def writing_outputs(job: Job, folder: Path) -> Iterator[Outputs]:
     for name, schema in job.outputs.items():
         if not draft.files(name):
             parquet.write_table(schema.empty_table(), draft.folder / name / "empty.parquet")
+        _join_small_files(draft.files(name))
     draft.folder.rename(folder)
+
+
+def _join_small_files(files: list[Path]) -> None:
+    """Every query would open each one. The rows keep their order."""
+    for is_small, neighbours in groupby(files, lambda path: path.stat().st_size < SMALL_BYTES):
+        while is_small and len(batch := list(islice(neighbours, MOST_JOINED))) > FEW_FILES:
+            tables = [parquet.ParquetFile(path).read(use_threads=False) for path in batch]
+            for path in batch:
+                path.unlink()
+            parquet.write_table(pa.concat_tables(tables), batch[0])

@@ -27,11 +27,8 @@ class _Divided(NamedTuple):
     starts: Array
     """Where those of each block start."""
     codes: Array | None = None
-
-    @property
-    def bits(self) -> int:
-        highest_code = int(np.diff(self.starts).max()) - 1
-        return 0 if self.codes is None else max(highest_code.bit_length(), 1)
+    bits: int = 0
+    """How many a code takes."""
 
 
 def to_blocks(
@@ -94,15 +91,20 @@ def _divided(column: pa.Array, parts: Partitioning, repeats: bool) -> _Divided:
         if len(values) * count > len(column):
             return _divided(_decoded(column), parts, repeats=True)
         starts = np.arange(count + 1) * len(values)
-        return _Divided(pa.concat_arrays([values] * count), starts, vectors.codes(column))
+        return _coded(pa.concat_arrays([values] * count), starts, vectors.codes(column))
     if column.null_count == len(column):
         return _Divided(pa.nulls(count, column.type), np.arange(count + 1))
     if column.type == pa.string() and repeats and not column.null_count:
         codes, values, starts = encode_in_parts(Spans.of(column), *parts)
-        return _Divided(values, starts, parts.moved_back(codes))
+        return _coded(values, starts, parts.moved_back(codes))
     if _are_numbers(column):
         return _Divided(pa.array(parts.moved(np.asarray(column))), parts.starts)
     return _Divided(column.take(parts.order()), parts.starts)
+
+
+def _coded(values: pa.Array, starts: Array, codes: Array) -> _Divided:
+    highest_code = int((starts[1:] - starts[:-1]).max()) - 1
+    return _Divided(values, starts, codes, max(highest_code.bit_length(), 1))
 
 
 def _joined(blocks: pa.RecordBatch, field: pa.Field) -> pa.Array:

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from yearone.history import changed_inputs, changed_settings, moved_cells
 from yearone.home import INTERNAL_DATABASE
@@ -28,6 +28,15 @@ def render_internal_report(release: Path, before: Path | None) -> str:
 
 
 def _render(study: Study, **values: Any) -> str:
+    return _TEMPLATES["report.html.j2"].render(
+        vars(study) | values,
+        drawn=study.drawn,
+        sheets=draw_chart(study),
+        leading_band=leading_band(study),
+    )
+
+
+def _compiled_templates() -> dict[str, Template]:
     templates = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,
@@ -43,9 +52,7 @@ def _render(study: Study, **values: Any) -> str:
         "funnel": draw_funnel,
     }
     templates.tests |= {"unusual": is_unusual, "standing": lambda cell, way: standing(cell) == way}
-    return templates.get_template("report.html.j2").render(
-        vars(study) | values,
-        drawn=study.drawn,
-        sheets=draw_chart(study),
-        leading_band=leading_band(study),
-    )
+    return {name: templates.get_template(name) for name in templates.list_templates()}
+
+
+_TEMPLATES = _compiled_templates()  # A run imports this module while it waits for other work.

@@ -28,6 +28,9 @@ from yearone.sources.stamps import Stamps, Texts, stamp
 
 log = logging.getLogger(__name__)
 
+SMALL_BYTES = 1 << 20
+"""The work on a smaller split is mostly Python's, and threads would only queue for the GIL."""
+
 Screen = Callable[[str, Split, pa.Buffer], None]
 """Sees a source's name and the first split of each of its files, and may refuse the run."""
 Ahead = Callable[[int, str, Split, pa.Buffer], None]
@@ -161,7 +164,10 @@ class Stager:
         for split, piece in pieces_of(export, text, self.split_bytes):
             if self.screen and not splits:
                 self.screen(export.source.name, split, piece)
-            self.start(partial(self._store, export.source.name, split, piece))
+            if split.size < SMALL_BYTES:
+                self._store(export.source.name, split, piece)
+            else:
+                self.start(partial(self._store, export.source.name, split, piece))
             splits.append(split)
         return splits
 
@@ -184,8 +190,5 @@ def _count_lines(piece: pa.Buffer, export: Export) -> int:
     lines, is_ascii = survey(piece)
     if not is_ascii:
         offsets = pa.py_buffer(np.array([0, piece.size], np.int64))
-        try:
-            pa.LargeStringArray.from_buffers(1, offsets, piece).validate(full=True)
-        except pa.ArrowInvalid:
-            raise export.undecodable() from None
+        export.checked(pa.LargeStringArray.from_buffers(1, offsets, piece))
     return lines

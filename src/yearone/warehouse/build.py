@@ -50,12 +50,11 @@ def build_release(work: Workspace, verdicts: Verdicts, folder: Path) -> None:
         db.execute(WRITING)
         for name, file in {"internal": INTERNAL_DATABASE, "public": PUBLIC_DATABASE}.items():
             db.execute(f"ATTACH {database.literal(str(folder / file))} AS {name} ({FILE_OPTIONS})")
-        # It takes as long as all the rest together, and most of the rest can use only one core.
-        students = pool.submit(_add_students, db.cursor(), work)
         db.sql("FROM volumes").write_parquet(str(folder / VOLUMES))
         _add_tables(db, "internal", FIGURES)
         _add_tables(db, "public", PUBLIC)
         db.execute("CHECKPOINT public; USE internal; DETACH public")
+        students = pool.submit(_add_students, db.cursor(), work)  # The report uses only one core.
         (folder / REPORT).write_text(render_report(folder), "utf-8")
         students.result()
         _add_tables(db, "internal", FAULTS)

@@ -32,7 +32,7 @@ def study_years(work: Workspace) -> dict[str, Any]:
     """`first_year`, `last_year` and `current_year`, which take the whole of job 1's output."""
     with database.connect({"current_year": work.run.settings.study.current_year}) as db:
         _add_view(db, "job1_grade_counts", work.job_1.files("grade_counts"))
-        return database.records(db, bundled.sql("study_years"))[0]
+        return _years(db)
 
 
 @contextmanager
@@ -60,8 +60,12 @@ def add_outputs(db: Connection, work: Workspace) -> None:
         for each in map(work.run.settings.described, SOURCES)
     ]
     database.set_variables(db, work.run.params() | {"sources": sources})
-    database.set_variables(db, database.records(db, bundled.sql("study_years"))[0])
+    database.set_variables(db, _years(db))
     db.execute((bundled.JOBS / JOB_2 / "standing.sql").read_text("utf-8"))
+
+
+def _years(db: Connection) -> dict[str, Any]:
+    return database.records(db, bundled.sql("study_years"))[0]
 
 
 def _add_view(db: Connection, name: str, files: list[Path]) -> None:

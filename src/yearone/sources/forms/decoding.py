@@ -43,7 +43,7 @@ def utf8_lines(export: Export) -> Iterator[pa.StringArray]:
         if end:
             yield _lines(text[:end].removeprefix(codecs.BOM_UTF8), export)
     if last := rest.removeprefix(codecs.BOM_UTF8):
-        yield _checked(pa.array([last], pa.binary()).view(pa.string()), export)
+        yield export.checked(pa.array([last], pa.binary()).view(pa.string()))
 
 
 def is_plain_ascii(block: memoryview) -> bool:
@@ -54,15 +54,7 @@ def is_plain_ascii(block: memoryview) -> bool:
 def _lines(text: bytes, export: Export) -> pa.StringArray:
     data = pa.py_buffer(text)
     rows = split_lines(data, survey(data)[0])
-    return _checked(rows.rest_of(np.arange(len(rows))), export)
-
-
-def _checked(lines: pa.StringArray, export: Export) -> pa.StringArray:
-    try:
-        lines.validate(full=True)
-    except pa.ArrowInvalid:
-        raise export.undecodable() from None
-    return lines
+    return export.checked(rows.rest_of(np.arange(len(rows))))
 
 
 def _decoded(blocks: Iterator[memoryview], encoding: str | None) -> Iterator[memoryview]:

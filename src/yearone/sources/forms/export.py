@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+import pyarrow as pa
+
 from yearone.errors import DataRefusedError
 from yearone.settings import SourceSettings
 from yearone.sources.catalog import Source
@@ -37,6 +39,14 @@ class Export:
             f"{self.name} is not text in one encoding. Export it again as UTF-8, or set "
             f"sources.{self.source.name}.encoding."
         )
+
+    def checked(self, text: pa.Array) -> pa.Array:
+        """Refuses text that is not UTF-8."""
+        try:
+            text.validate(full=True)
+        except pa.ArrowInvalid:
+            raise self.undecodable() from None
+        return text
 
     def failed_query(self, error: Exception) -> DataRefusedError:
         return DataRefusedError(
