@@ -140,6 +140,13 @@ def test_fixed_width_with_a_header_on_each_page(office, clean):
     assert office.internal("SELECT line FROM rejects") == [(8,)]
 
 
+def test_fixed_widths_may_be_padded_with_spaces_of_any_kind(office, clean):
+    text = as_fixed_width(fill(office)).replace("  ", " \N{EN SPACE}")
+    (office.exports / "grades.dat").write_text(text, "utf-8")
+    office.publish("--config", office.config(f"[sources.grades]\n{FIXED}"))
+    assert results(office) == clean
+
+
 def write_two_tables(office):
     rows = fill(office)
     (office.exports / "marks.csv").write_text(

@@ -324,3 +324,17 @@ def test_encoding_is_exact_when_hashes_collide(monkeypatch):
     monkeypatch.undo()  # A shorter value is its own key, and has no hash.
     for values in (["0123456789", "0123456780"], ["0123456789", "01234567890"]):
         assert encode(pa.array(values)).to_pylist() == values
+
+
+def test_many_small_files_are_each_accounted_for(office):
+    office.enrol(20)
+    office.settings("[checks]\nmax_rejected_share = 1")
+    office.write()
+    for number in range(30):
+        rows = [grade(f"S{number}", 1), grade(f"S{number}", "")]
+        (office.exports / f"grades{number:02}.txt").write_text(as_text(rows))
+    office.publish()
+    rejects = office.internal("SELECT file, line FROM rejects")
+    assert rejects == [(f"grades{number:02}.txt", 2) for number in range(30)]
+    counts = office.internal("SELECT read, rejected FROM row_counts WHERE source = 'grades'")
+    assert counts == [(len(office.grades) + 60, 30)]

@@ -71,14 +71,6 @@ def test_a_combiner_changes_nothing(run, here, seed):
     assert sorted(run("./plain", "grades", output="plain.csv")) == combined
 
 
-def test_the_results_of_many_small_files_keep_their_order(run, here):
-    (here / "notes").mkdir()
-    for number in range(30):
-        (here / "notes" / f"{number:02}.txt").write_text(f"no\nyes {number}\n")
-    _, *found = run("grep", "notes", "--param", "pattern=yes")
-    assert found == [[f"{number:02}.txt", "2", f"yes {number}"] for number in range(30)]
-
-
 def test_the_manuals_python_step_and_following_job_run(run, here):
     jobs.new("mean_mark")
     manual = (ROOT / "docs" / "jobs.md").read_text()

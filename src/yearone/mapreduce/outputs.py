@@ -43,6 +43,7 @@ def writing_outputs(job: Job, folder: Path) -> Iterator[Outputs]:
     for name, schema in job.outputs.items():
         if not draft.files(name):
             parquet.write_table(schema.empty_table(), draft.folder / name / "empty.parquet")
+    for name in job.side_outputs:
         _join_small_files(draft.files(name))
     draft.folder.rename(folder)
 
