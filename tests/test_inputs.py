@@ -331,7 +331,7 @@ def test_many_small_files_are_each_accounted_for(office):
     office.settings("[checks]\nmax_rejected_share = 1")
     office.write()
     for number in range(30):
-        rows = [grade(f"S{number}", 1), grade(f"S{number}", "")]
+        rows = [grade("ID7000001", 100 + number), grade("ID7000001", "")]
         (office.exports / f"grades{number:02}.txt").write_text(as_text(rows))
     office.publish()
     rejects = office.internal("SELECT file, line FROM rejects")
