@@ -2,7 +2,8 @@
 
 Each round runs yearone from an empty home, after each change to the grades, with nothing changed,
 and then each script. Rows are appended to the largest grades file. If there are several, rows are
-then put at its top too, so that none of it can be reused. The changes are undone.
+then put at the top of a middling one, and of the largest, so that none of either can be reused.
+The changes are undone.
 """
 
 import argparse
@@ -15,6 +16,7 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
 
 import duckdb
@@ -27,10 +29,6 @@ PLAIN = [
     for tool in ("polars", "duckdb")
 ]
 ROWS_ADDED = 1_000
-
-
-def largest_grades(exports: Path) -> Path:
-    return max(exports.glob("qualificacio*"), key=lambda path: path.stat().st_size)
 
 
 def new_rows(path: Path) -> bytes:
@@ -72,18 +70,20 @@ def published_cells(home: str) -> list[str]:
 
 def compare(exports: Path, peers: list[str], rounds: int, engine: str) -> None:
     timings: dict[str, list[Timing]] = defaultdict(list)
+    *smaller, largest = sorted(exports.glob("qualificacio*"), key=lambda path: path.stat().st_size)
     nights = {"empty home": nullcontext}
     if engine == "embedded":
-        nights["rows appended"] = with_rows_appended
-        if len(list(exports.glob("qualificacio*"))) > 1:
-            nights["largest file replaced"] = with_rows_on_top
+        nights["rows appended"] = partial(with_rows_appended, largest)
+        if smaller:
+            nights["middling file replaced"] = partial(with_rows_on_top, smaller[len(smaller) // 2])
+            nights["largest file replaced"] = partial(with_rows_on_top, largest)
         nights["nothing changed"] = nullcontext
     for _ in range(rounds):
         with ExitStack() as changes:
             with tempfile.TemporaryDirectory() as home:
                 run = [*YEARONE, "run", exports, "--home", home, "--engine", engine]
                 for night, change in nights.items():
-                    changes.enter_context(change(largest_grades(exports)))
+                    changes.enter_context(change())
                     time.sleep(SETTLING_SECONDS)
                     timings[f"yearone, {night}"].append(measure(run, exports))
                 cells = published_cells(home)
