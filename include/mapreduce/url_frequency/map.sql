@@ -1,4 +1,8 @@
--- The common and the combined log formats both have "GET /the/url HTTP/1.1".
-SELECT nullif(split_part(request, ' ', 2), '') AS url, count() AS count
-FROM (SELECT regexp_extract(text, '"[A-Z]+ [^ "]+') AS request FROM "rows" WHERE text <> '')
-GROUP BY request
+-- In the common and the combined log formats, the first quotes hold "GET /the/url HTTP/1.1".
+SELECT nullif(regexp_extract(request, '^[A-Z]+ ([^ ]+)', 1), '') AS url, count
+FROM (
+    SELECT split_part(text, '"', 2) AS request, count() AS count
+    FROM "rows"
+    WHERE text <> ''
+    GROUP BY request
+)
