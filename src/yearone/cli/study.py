@@ -6,7 +6,6 @@ from typing import Any
 import click
 
 from yearone import bundled
-from yearone.checks.process import start_judge
 from yearone.cli.options import (
     config_option,
     engine_option,
@@ -25,7 +24,7 @@ def demo(home: Path | None) -> None:
 
     They are the size of one university's, and are left in HOME/demo-exports.
     """
-    start_judge()  # Before this process loads its own libraries.
+    _start_the_judge()
     from yearone import pipeline
     from yearone.demo import write_demo_exports
     from yearone.home import Home
@@ -68,7 +67,7 @@ def check(home: Path | None, **request: Any) -> None:
 
     Prints what became of the rows, with samples of those rejected. It may show student ids.
     """
-    start_judge()  # Before this process loads its own libraries.
+    _start_the_judge()
     from yearone import pipeline
     from yearone.home import Home
     from yearone.rehearsal import rehearsing
@@ -105,7 +104,7 @@ def run(home: Path | None, **request: Any) -> None:
     EXPORTS holds the admissions (acces*.txt, admissions*.xlsx, ...) and the grades
     (qualificacio*.txt, grades*.csv, ...). A run that is refused leaves the last release as it is.
     """
-    start_judge()  # Before this process loads its own libraries.
+    _start_the_judge()
     from yearone import pipeline
     from yearone.home import Home
 
@@ -115,6 +114,13 @@ def run(home: Path | None, **request: Any) -> None:
 
 
 COMMANDS = (demo, init, check, run)
+
+
+def _start_the_judge() -> None:
+    """Before this process loads its own libraries."""
+    from yearone.checks.process import start_judge
+
+    start_judge()
 
 
 def _print_release(release: Path) -> None:
