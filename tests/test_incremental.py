@@ -196,6 +196,7 @@ def test_a_long_file_is_cut_alike_whatever_was_staged_before(
 ):
     monkeypatch.setattr(decoding, "BLOCK_BYTES", 1_024)
     monkeypatch.setattr(stamps, "HEAD_BYTES", 1_024)
+    monkeypatch.setattr(staging, "SMALL_BYTES", 1_024)
     rng, lake = random.Random(seed), LocalLake(tmp_path / "lake")
     (exports := tmp_path / "exports").mkdir()
     header = "any\tpla\talumne\tassignatura\tconvocatòria\tdata\tcodi\tnota\n" * (seed % 2)

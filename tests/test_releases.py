@@ -17,7 +17,7 @@ def test_every_table_and_column_has_a_comment(demo, options):
     comments = demo.public(
         """SELECT table_name, NULL AS column_name, comment FROM duckdb_tables()
         UNION ALL SELECT table_name, column_name, comment
-        FROM duckdb_columns() WHERE NOT internal AND schema_name = 'main'
+        FROM duckdb_columns() WHERE NOT internal
         UNION ALL SELECT view_name, NULL, comment FROM duckdb_views() WHERE NOT internal""",
         *options,
     )

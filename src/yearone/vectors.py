@@ -28,6 +28,11 @@ def codes(text: pa.DictionaryArray) -> Array:
     return np.asarray(text.indices)
 
 
+def plain(values: pa.Array) -> pa.Array:
+    """Without its dictionary, if it has one."""
+    return values.dictionary_decode() if isinstance(values, pa.DictionaryArray) else values
+
+
 def bits(numbers: Array) -> Array:
     """A loop that only moves numbers needs compiling once for each size, and not for each type."""
     return numbers.view(f"u{numbers.itemsize}")

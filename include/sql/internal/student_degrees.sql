@@ -25,6 +25,15 @@ SELECT * REPLACE (degree::VARCHAR AS degree, band::VARCHAR AS band, status::VARC
 FROM packed.students;
 
 COMMENT ON TABLE packed.students IS 'How student_degrees is stored. Query that instead.';
+COMMENT ON COLUMN packed.students.student IS 'As in student_degrees.';
+COMMENT ON COLUMN packed.students.degree IS 'As in student_degrees.';
+COMMENT ON COLUMN packed.students.cohort IS 'As in student_degrees.';
+COMMENT ON COLUMN packed.students.admission_grade IS 'As in student_degrees.';
+COMMENT ON COLUMN packed.students.band IS 'As in student_degrees.';
+COMMENT ON COLUMN packed.students.subjects_passed IS 'As in student_degrees.';
+COMMENT ON COLUMN packed.students.passed_first_year IS 'As in student_degrees.';
+COMMENT ON COLUMN packed.students.status IS 'As in student_degrees.';
+
 COMMENT ON VIEW student_degrees IS 'One row for each student and degree with a used grade or enrolment.';
 COMMENT ON COLUMN student_degrees.student IS 'The student''s id, trimmed and in upper case.';
 COMMENT ON COLUMN student_degrees.degree IS 'The degree''s code.';

@@ -46,7 +46,7 @@ def by_range(key: pa.Array, boundaries: pa.ChunkedArray) -> Partitioning:
     """Nulls go last."""
     import polars as pl
 
-    values = pl.Series(key.dictionary_decode() if isinstance(key, pa.DictionaryArray) else key)
+    values = pl.Series(vectors.plain(key))
     buckets = pl.Series(boundaries).search_sorted(values).to_numpy().astype(np.uint32)
     buckets[values.is_null().to_numpy()] = len(boundaries)
     return _in_buckets(buckets, len(boundaries) + 1)

@@ -49,7 +49,7 @@ def to_blocks(
     for name, column in columns.items():
         divided = _divided(column, parts, name in key and boundaries is None)
         if sum(bits) + divided.bits > MOST_BITS:
-            divided = _divided(_decoded(column), parts, repeats=False)
+            divided = _divided(vectors.plain(column), parts, repeats=False)
         packed[f"values of {name}"] = pa.LargeListArray.from_arrays(divided.starts, divided.values)
         packed[f"shift of {name}"] = np.full(len(sizes), sum(bits), np.uint8)
         packed[f"bits of {name}"] = np.full(len(sizes), divided.bits, np.uint8)
@@ -87,9 +87,9 @@ def _divided(column: pa.Array, parts: Partitioning, repeats: bool) -> _Divided:
     if isinstance(column, pa.DictionaryArray):
         values = column.dictionary
         if column.indices.null_count or values.null_count:
-            return _divided(_decoded(column), parts, repeats)
+            return _divided(vectors.plain(column), parts, repeats)
         if len(values) * count > len(column):
-            return _divided(_decoded(column), parts, repeats=True)
+            return _divided(vectors.plain(column), parts, repeats=True)
         starts = np.arange(count + 1) * len(values)
         return _coded(pa.concat_arrays([values] * count), starts, vectors.codes(column))
     if column.null_count == len(column):
@@ -128,10 +128,6 @@ def _joined(blocks: pa.RecordBatch, field: pa.Field) -> pa.Array:
             )
         values = text
     return values.take(by_row(np.arange(len(values), dtype=np.int32)))
-
-
-def _decoded(column: pa.Array) -> pa.Array:
-    return column.dictionary_decode() if isinstance(column, pa.DictionaryArray) else column
 
 
 def _no_rows(kind: pa.DataType) -> pa.Array:

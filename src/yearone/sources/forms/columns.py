@@ -38,8 +38,7 @@ def _joined(export: Export, batch: Columns) -> memoryview:
 
 
 def _text(export: Export, field: str, values: pa.Array) -> pa.StringArray:
-    if pa.types.is_dictionary(values.type):
-        values = values.dictionary_decode()
+    values = vectors.plain(values)
     kind = values.type
     try:
         text = values.cast(pa.string())
