@@ -1,9 +1,13 @@
-PYTHON ?= python3
+VERSION := $(shell cat .python-version)
 SCALE ?= 100
 BIN := .venv/bin
-INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.lock --editable
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check \
+	--constraint requirements.lock --editable
 
-.PHONY: demo test matrix soak bench lint lock
+# A .venv/ that is absent, broken or of another Python is made again, and all is installed anew.
+VENV := $(if $(filter $(VERSION).%,$(shell $(BIN)/python --version 2>/dev/null)),,new-venv)
+
+.PHONY: demo test matrix soak bench lint lock new-venv
 
 demo: .venv/base
 	$(BIN)/yearone demo
@@ -25,20 +29,20 @@ lint: .venv/dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-lock: | $(BIN)/python
+lock: $(VENV)
 	$(BIN)/python -m pip install --quiet uv
-	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
+	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --python-version $(VERSION) --upgrade \
 		--no-header --no-annotate --quiet --output-file requirements.lock
 
-$(BIN)/python:
-	$(PYTHON) -m venv .venv
+new-venv:
+	@scripts/make-venv
 
-.venv/base: pyproject.toml requirements.lock | $(BIN)/python
+.venv/base: pyproject.toml requirements.lock $(VENV)
 	@echo "Installing yearone into .venv/ ..."
-	$(INSTALL) .
+	@$(INSTALL) .
 	@touch $@
 
-.venv/dev: pyproject.toml requirements.lock | $(BIN)/python
+.venv/dev: pyproject.toml requirements.lock $(VENV)
 	@echo "Installing yearone, Airflow and the test tools into .venv/ ..."
-	$(INSTALL) '.[airflow,cassandra,database,spark,dev]'
+	@$(INSTALL) '.[airflow,cassandra,database,spark,dev]'
 	@touch $@ .venv/base

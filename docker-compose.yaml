@@ -156,7 +156,7 @@ services:
 
   # It has no logins, so it publishes no port: use `docker compose exec cassandra cqlsh`.
   cassandra:
-    image: cassandra:5.0.6
+    image: cassandra:5.0.9
     profiles: [cassandra]
     restart: unless-stopped
     environment: {MAX_HEAP_SIZE: 2G}
