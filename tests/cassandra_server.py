@@ -1,13 +1,15 @@
 """One Cassandra node on loopback, from Apache's jars."""
 
+import os
 import socket
 import subprocess
 from contextlib import contextmanager
+from pathlib import Path
 
 import yaml
 
-from support import ROOT, need, wait_for
-from yearone.hadoop.java import fetch_jars
+from support import ROOT, missing, need, wait_for
+from yearone.hadoop.java import ask_java, fetch_jars
 from yearone.servers import HOST, free_ports
 
 OPENED = """
@@ -19,6 +21,15 @@ OPENED = """
     java.management.rmi/com.sun.jmx.remote.internal.rmi java.rmi/sun.rmi.registry
     java.rmi/sun.rmi.server java.sql/java.sql jdk.management/com.sun.management.internal
 """
+
+
+def java_17():
+    """Cassandra 5.0 sets a security policy as it starts, which later Javas refuse."""
+    homes = [os.environ.get("CASSANDRA_JAVA_HOME"), *sorted(Path("/usr/lib/jvm").glob("*"))]
+    for program in (Path(home, "bin", "java") for home in homes if home):
+        if program.exists() and (java := ask_java(str(program))) and java.version == 17:
+            return program
+    return missing("Java 17, in /usr/lib/jvm or CASSANDRA_JAVA_HOME,")
 
 
 @contextmanager
@@ -58,7 +69,7 @@ def running_cassandra(folder):
         "cassandra.skip_wait_for_gossip_to_settle": 0,
         "logback.configurationFile": folder / "logback.xml",
     }
-    command = [need("java"), "-Xmx1g", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"]
+    command = [java_17(), "-Xmx1g", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"]
     command += [f"-javaagent:{next(jars.glob('jamm-*.jar'))}", "-cp", f"{jars}/*"]
     command += [f"--add-opens={package}=ALL-UNNAMED" for package in OPENED.split()]
     command += [f"-D{name}={value}" for name, value in properties.items()]

@@ -26,11 +26,13 @@ SPANISH += ["Calificación", "Nota"]
 
 
 def need(program, places=None):
-    """The program's path. Without it the test skips, except in CI, where it fails."""
-    if path := shutil.which(program, path=places):
-        return path
+    """The program's path."""
+    return shutil.which(program, path=places) or missing(program)
+
+
+def missing(program):
+    """The test skips, except in CI, where it fails."""
     (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed")
-    return None
 
 
 def wait_for(find, seconds=180, pause=0.1):

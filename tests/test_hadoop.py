@@ -190,7 +190,38 @@ def test_what_is_missing_is_named(office, monkeypatch):
     monkeypatch.setenv("YEARONE_HADOOP_TASKS", "none")
     assert "YEARONE_HADOOP_TASKS" in office.refusal("--engine", "hadoop", status=2)
     monkeypatch.setenv("JAVA_HOME", str(office.folder))
-    assert "needs Java 17" in office.call("cluster", "up").stderr
+    assert f"JAVA_HOME is {office.folder}, which has no" in office.call("cluster", "up").stderr
+
+
+@pytest.mark.parametrize(
+    ("says", "named"),
+    [
+        ("java.home = /old\n  java.specification.version = 1.8", "is Java 8"),
+        ("java.home = /old\n  java.specification.version = 11", "is Java 11"),
+        ("No Java runtime present", "does not start"),
+    ],
+)
+@pytest.mark.parametrize("engine", ["hadoop", "spark"])
+def test_a_java_that_cannot_work_is_refused_by_name(office, monkeypatch, engine, says, named):
+    program = fake_java(office.folder, f"echo '{says}' >&2")
+    monkeypatch.setenv("JAVA_HOME", str(office.folder))
+    monkeypatch.setenv("YEARONE_HADOOP_LOCAL", "true")
+    assert f"{program} {named}" in office.refusal("--engine", engine, status=1)
+
+
+def test_java_is_found_behind_a_wrapper(hadoop, tmp_path, monkeypatch):
+    real = java_home()
+    fake_java(tmp_path, f'exec {real}/bin/java "$@"')
+    monkeypatch.delenv("JAVA_HOME", raising=False)
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"))
+    assert java_home() == real
+
+
+def fake_java(home, script):
+    (program := home / "bin" / "java").parent.mkdir()
+    program.write_text(f"#!/bin/sh\n{script}\n")
+    program.chmod(0o755)
+    return program
 
 
 def test_missing_maven_is_named(hadoop, office, monkeypatch):

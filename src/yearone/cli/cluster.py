@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 def cluster() -> None:
     """Start and stop a Hadoop cluster on this machine.
 
-    `yearone run --engine hadoop` with the same home then uses it. It needs Java 17, and Maven
+    `yearone run --engine hadoop` with the same home then uses it. It needs Java 25, and Maven
     unless HADOOP_HOME is set. It has no logins: use it only on a machine whose users you trust.
     """
 

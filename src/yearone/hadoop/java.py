@@ -2,12 +2,14 @@
 
 import logging
 import os
+import re
 import shutil
 import subprocess
 import zipfile
 from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 from xml.etree import ElementTree
 
 from filelock import FileLock
@@ -19,18 +21,42 @@ from yearone.lake import digest_of
 
 log = logging.getLogger(__name__)
 
+OLDEST_JAVA = 17
 OPTIONS = ("--add-opens=java.base/java.lang=ALL-UNNAMED", "-XX:+UseSerialGC", "-XX:-UsePerfData")
 QUICK_START = "-XX:TieredStopAtLevel=1"
 """In a short-lived or mostly idle JVM, the optimising compiler costs more than it saves."""
 
 
+class Java(NamedTuple):
+    home: Path
+    version: int
+
+
+@cache
+def ask_java(program: str) -> Java | None:
+    """None if the program is no working Java. Its path tells nothing: it may be a wrapper."""
+    question = [program, "-XshowSettings:properties", "-version"]
+    said = subprocess.run(question, capture_output=True, text=True, errors="replace").stderr
+    home = re.search(r"^ *java\.home = (.+)$", said, re.MULTILINE)
+    version = re.search(r"^ *java\.specification\.version = (?:1\.)?(\d+)$", said, re.MULTILINE)
+    return Java(Path(home[1]), int(version[1])) if home and version else None
+
+
 def java_home() -> Path:
+    """That of the Java in JAVA_HOME, or else on the PATH. Raises if Hadoop cannot run on it."""
     home = os.environ.get("JAVA_HOME")
-    if found := shutil.which("java", path=home and f"{home}/bin"):
-        return Path(found).resolve().parents[1]
+    program = shutil.which("java", path=f"{home}/bin" if home else None)
+    if not program:
+        cause = f"JAVA_HOME is {home}, which has no bin/java" if home else "none is on the PATH"
+    elif not (java := ask_java(program)):
+        cause = f"{program} does not start"
+    elif java.version < OLDEST_JAVA:
+        cause = f"{program} is Java {java.version}"
+    else:
+        return java.home
     raise YearoneError(
-        "Hadoop needs Java 17. Install it (on Debian: apt install openjdk-17-jre-headless), "
-        "or correct JAVA_HOME."
+        f"Hadoop and Spark need Java {OLDEST_JAVA} or later, and {cause}. Install Java 25, and set "
+        "JAVA_HOME to its folder."
     )
 
 
@@ -98,7 +124,7 @@ def fetch_jars(pom: Path, finish: Callable[[Path], None] = lambda jars: None) ->
         shutil.rmtree(partial, ignore_errors=True)
         partial.mkdir()
         shutil.copyfile(pom, partial / pom.name)
-        goal = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies"
+        goal = "org.apache.maven.plugins:maven-dependency-plugin:3.11.0:copy-dependencies"
         fetch = [
             maven,
             "--batch-mode",

@@ -29,7 +29,6 @@ def session(
     key = repr((master, folder, hadoop))
     if key not in _open:
         stop()
-        java.java_home()
         scratch = _scratch(folder)
         os.environ.update(_environment(master, hadoop))
         options = _options(master, scratch, hadoop)
@@ -59,7 +58,7 @@ def _scratch(folder: Path) -> Path:
 
 
 def _environment(master: str, hadoop: HadoopSettings) -> dict[str, str]:
-    found = {"PYSPARK_PYTHON": hadoop.interpreter}
+    found = {"PYSPARK_PYTHON": hadoop.interpreter, "JAVA_HOME": str(java.java_home())}
     places = f"{master} {hadoop.namenodes}"
     if master.startswith("local") or HOST in places or "//localhost" in places:
         found["SPARK_LOCAL_IP"] = HOST

@@ -8,6 +8,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 from yearone.errors import SettingsError, YearoneError
+from yearone.hadoop.java import java_home
 from yearone.hadoop.lake import HadoopLake
 from yearone.hadoop.settings import load_hadoop_settings, read_hadoop_settings
 from yearone.hadoop.storage import open_storage
@@ -35,6 +36,7 @@ class SparkEngine:
     def __init__(self, home: Home) -> None:
         if not find_spec("pyspark"):
             raise SettingsError("Spark needs the extra `spark`: pip install '.[spark]'.")
+        java_home()
         self.home = home
         self.master = os.environ.get(MASTER_VARIABLE) or f"local[{cores()}]"
         self.hadoop = (
