@@ -70,7 +70,8 @@ def test_an_open_reader_neither_blocks_a_run_nor_sees_it(office):
     office.write()
     with duckdb.connect(office.home / "current/internal.duckdb", read_only=True) as reader:
         command = [sys.executable, "-m", "yearone", "run", office.exports, "--home", office.home]
-        subprocess.run(command, check=True, capture_output=True, timeout=120)
+        done = subprocess.run(command, check=True, capture_output=True, text=True, timeout=120)
+        assert "Warning" not in done.stderr
         assert reader.sql("SELECT students FROM failure_index").fetchall() == [(5,)]
     assert office.internal("SELECT students FROM failure_index") == [(7,)]
 

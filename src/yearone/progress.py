@@ -2,9 +2,11 @@
 
 import logging
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 
 from tqdm import tqdm
 
@@ -13,9 +15,16 @@ log = logging.getLogger(__name__)
 SECONDS_BETWEEN_LINES = 10
 
 
+@cache
+def lock_bars_by_thread() -> None:
+    """tqdm's own lock is for processes too. It starts one more, which warns if this is killed."""
+    tqdm.set_lock(threading.RLock())
+
+
 @contextmanager
 def progress(what: str, total: int) -> Iterator[Callable[[int], None]]:
     """Yield a function that takes how much more of `total` is done."""
+    lock_bars_by_thread()
     done, logged_at = 0, time.monotonic()
     shape = "{desc} {percentage:3.0f}% |{bar:30}| {remaining} left"
     with tqdm(desc=what, total=total, disable=None, delay=1, leave=False, bar_format=shape) as bar:

@@ -14,6 +14,7 @@ from yearone.checks.suites import Expectation, Suite, unusable
 from yearone.checks.verdicts import Finding, Outcome, Verdict
 from yearone.errors import SettingsError
 from yearone.loading import hiding, postponing
+from yearone.progress import lock_bars_by_thread
 
 if __name__ == "__main__":
     gc.disable()
@@ -102,6 +103,7 @@ def _decide(
 
 if __name__ == "__main__":
     answers, sys.stdout = sys.stdout.buffer, sys.stderr
+    lock_bars_by_thread()
     _batches()
     gc.freeze()  # The collector need never go through all that was loaded.
     gc.enable()
