@@ -9,7 +9,7 @@ _DISK_REMEDIES = {
     errno.ENOSPC: "Free some space, and run again.",
     errno.EDQUOT: "Free some space, and run again.",
     errno.EROFS: "Make the home writable, or give another --home.",
-    errno.EACCES: "Run as the owner of the home, or give another --home.",
+    errno.EACCES: "Run as a user who may read the exports and who owns the home.",
 }
 
 

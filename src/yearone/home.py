@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from yearone.errors import SettingsError
+from yearone.files import exists, is_folder, matching
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
@@ -80,11 +81,11 @@ class Home:
             self._lock.release()
 
     def current_release(self) -> Path | None:
-        return self.releases / self.current.readlink().name if self.current.exists() else None
+        return self.releases / self.current.readlink().name if is_folder(self.current) else None
 
     def all_releases(self) -> list[Path]:
         """Newest first."""
-        found = self.releases.glob(f"*/{PUBLIC_DATABASE}")
+        found = matching(self.releases, f"*/{PUBLIC_DATABASE}")
         return sorted((database.parent for database in found), reverse=True)
 
     def release(self, release_id: str | None = None) -> Path:
@@ -108,7 +109,7 @@ class Home:
     def add_release(self, draft: Path, release_id: str) -> Path:
         """Turn a finished folder into a release. Safe to repeat after a crash."""
         release = self.releases / release_id
-        if not release.exists():
+        if not exists(release):
             for file in draft.iterdir():
                 file.chmod(0o444 if file.name in PUBLIC_FILES else 0o400)
                 flush(file)
@@ -146,7 +147,7 @@ class Home:
         flush(self.marks)
 
     def marked(self, mark: Mark) -> list[Path]:
-        return [r for r in self.all_releases() if (self.marks / f"{r.name}.{mark}").exists()]
+        return [r for r in self.all_releases() if exists(self.marks / f"{r.name}.{mark}")]
 
     def kept(self, count: int) -> set[Path]:
         """The newest `count` releases and as many what-ifs, the pinned ones and the current one."""
@@ -169,7 +170,7 @@ class Home:
 
 
 def is_a_home(folder: Path) -> bool:
-    return (folder / "releases").is_dir() and (folder / "refusals").is_dir()
+    return is_folder(folder / "releases") and is_folder(folder / "refusals")
 
 
 def new_id(moment: datetime) -> str:

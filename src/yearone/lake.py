@@ -13,6 +13,7 @@ import pyarrow as pa
 import xxhash
 
 from yearone.errors import DamagedSplitError
+from yearone.files import entries
 from yearone.sources.splits import Split
 
 PAGE = 4096
@@ -117,7 +118,7 @@ class LocalLake(Lake):
         return pa.py_buffer(b"")
 
     def digests(self) -> set[str]:
-        return {path.name for path in self.folder.glob("*")}
+        return {path.name for path in entries(self.folder)}
 
     def discard(self, digest: str) -> None:
         (self.folder / digest).unlink(missing_ok=True)

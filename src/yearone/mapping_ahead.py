@@ -11,6 +11,7 @@ from threading import Semaphore
 import pyarrow as pa
 
 from yearone import bundled
+from yearone.files import exists
 from yearone.mapreduce.job import load_job
 from yearone.mapreduce.runner import partitions_for
 from yearone.mapreduce.spill import SpillNames, write_spill
@@ -43,7 +44,7 @@ def mapping_ahead(settings: Settings, folder: Path) -> Ahead | None:
         # Of a file that is packed or recoded, the size on disk is no guide to the partitions.
         if source in job.shuffled and stands_at_origin(split, data[:SAMPLE_BYTES]):
             plan, names = prepared(total_bytes)
-            if not (path := folder / names.of(source, split)).exists():
+            if not exists(path := folder / names.of(source, split)):
                 with turns:
                     write_spill(map_split(plan, source, split, data), path)
 

@@ -20,6 +20,7 @@ from yearone.checks.suites import load_suites, read_own_suites
 from yearone.checks.validation import validate
 from yearone.checks.verdicts import Verdicts
 from yearone.errors import DamagedSplitError, SettingsError, YearoneError
+from yearone.files import exists, is_folder
 from yearone.home import (
     REHEARSAL,
     RELEASES_WITH_INPUTS,
@@ -91,7 +92,7 @@ def staged_run(request: Request, home: Home, id_ending: str = "") -> Run:
     from yearone.sources.stamps import Stamps
 
     exports = request.exports.expanduser().resolve()
-    if not exports.is_dir():
+    if not is_folder(exports):
         raise SettingsError(f"{exports} is not a folder. Give the folder that holds the exports.")
     usual = load_settings(exports, request.config)
     settings = usual.with_study(request.thresholds)
@@ -138,7 +139,7 @@ def open_workspace(run: Run, home: Home) -> Workspace:
     previous = _current_run(home)
     # Real exports are not measured against the demo's.
     if previous and previous.settings.publish.synthetic == run.settings.publish.synthetic:
-        shutil.copyfile(home.release() / VOLUMES, folder / VOLUMES)
+        (home.release() / VOLUMES).copy_into(folder)
     run.save(folder)
     return Workspace(folder)
 
@@ -151,7 +152,7 @@ def _step(doing: str) -> Callable[[Callable[[Home, Workspace], None]], Step]:
         @wraps(function)
         def step(home: Home, run_id: str) -> None:
             with home.writing(), recording_refusal(home, run_id):
-                if (home.releases / run_id).exists():
+                if exists(home.releases / run_id):
                     log.info("Release %s is published already", run_id)
                 else:
                     work = Workspace(home.work / run_id)
@@ -238,7 +239,7 @@ def publish(home: Home, run_id: str) -> Path:
     """Add the release and, unless it is a what-if, make it current. Returns its folder."""
     with home.writing():
         release = home.releases / run_id
-        if release.exists() and not (home.work / run_id).exists():
+        if exists(release) and not exists(home.work / run_id):
             return release
         work = Workspace(home.work / run_id)
         _passed_checks(work)
@@ -276,7 +277,7 @@ def _release_repeated_by(run: Run, home: Home) -> Path | None:
 
 def _passed_checks(work: Workspace) -> Verdicts:
     """A task marked as done by hand must not let unchecked figures through."""
-    if not work.verdicts.exists():
+    if not exists(work.verdicts):
         raise YearoneError(f"Run {work.run.id} has not been checked. Run the check step first.")
     verdicts = Verdicts.load(work.verdicts)
     verdicts.enforce()

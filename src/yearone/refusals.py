@@ -7,6 +7,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from yearone.errors import DataRefusedError
+from yearone.files import matching
 from yearone.home import REHEARSAL, RELEASES_KEPT, Home
 
 
@@ -40,4 +41,4 @@ def read_refusals(home: Home) -> list[Refusal]:
 
 
 def _records(home: Home) -> list[Path]:
-    return sorted(home.refusals.glob("*.json"), reverse=True)
+    return matching(home.refusals, "*.json")[::-1]

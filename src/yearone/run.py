@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from yearone import __version__
 from yearone.errors import RunOverError, YearoneError
+from yearone.files import exists
 from yearone.mapreduce.outputs import Outputs
 from yearone.settings import Settings
 from yearone.sources.splits import Inputs
@@ -43,7 +44,7 @@ class Run(BaseModel):
     def load(cls, folder: Path) -> Self:
         try:
             run = cls.model_validate_json((folder / RECORD).read_bytes())
-        except (ValidationError, FileNotFoundError):
+        except ValidationError, FileNotFoundError:
             raise YearoneError(
                 f"{folder / RECORD} is damaged. Restore it from a backup, or remove its folder."
             ) from None
@@ -85,7 +86,7 @@ class Workspace:
     """A run's folder in the home, through which its steps hand on their results."""
 
     def __init__(self, folder: Path) -> None:
-        if not (folder / RECORD).exists():
+        if not exists(folder / RECORD):
             raise RunOverError(
                 f"Run {folder.name} is over, or a later run has taken its place. "
                 "Start again from staging."

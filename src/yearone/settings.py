@@ -4,7 +4,7 @@ import difflib
 import os
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -23,6 +23,7 @@ from pydantic import (
 )
 
 from yearone.errors import SettingsError
+from yearone.files import exists, matching
 from yearone.sources.catalog import RECORDS, SOURCES, Source, keyed_by_record
 
 FILE_NAME = "yearone.toml"
@@ -228,9 +229,9 @@ def describe(error: ValidationError) -> str:
 def load_settings(exports: Path, config: Path | None = None) -> Settings:
     """Read `config`, else the exports folder's own file, else take the defaults."""
     path = config or exports / FILE_NAME
-    if config is None and not path.exists():
-        return Settings()
     try:
+        if config is None and not exists(path):
+            return Settings()
         settings = Settings.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
     except OSError as error:
         raise SettingsError(f"Cannot read the settings file {path}: {error.strerror}.") from None
@@ -243,9 +244,9 @@ def load_settings(exports: Path, config: Path | None = None) -> Settings:
     return settings
 
 
-def matching(exports: Path, pattern: str) -> Iterator[Path]:
+def files_named(exports: Path, pattern: str) -> list[Path]:
     relative = os.path.relpath(exports / pattern, exports)
-    return exports.glob("*" if relative == "." else relative)
+    return matching(exports, "*" if relative == "." else relative)
 
 
 def _require_confined(settings: Settings, exports: Path) -> None:
@@ -255,7 +256,7 @@ def _require_confined(settings: Settings, exports: Path) -> None:
         if source.query:
             raise SettingsError(f"{exports / FILE_NAME} sets sources.{name}.query. {remedy}")
         for pattern in source.files:
-            paths = chain([exports / pattern], matching(exports, pattern))
+            paths = chain([exports / pattern], files_named(exports, pattern))
             if not all(path.resolve().is_relative_to(exports.resolve()) for path in paths):
                 raise SettingsError(
                     f"sources.{name}.files names {pattern!r}, which is outside the exports "

@@ -18,6 +18,7 @@ from filelock import FileLock, Timeout
 
 from yearone import bundled
 from yearone.errors import SettingsError, YearoneError
+from yearone.files import exists
 from yearone.home import Home
 from yearone.servers import HOST, get_json, is_free, stop_all
 
@@ -150,7 +151,7 @@ class LocalAirflow:
 
     def _secrets(self) -> dict[str, str]:
         path = self.folder / "secrets.json"
-        if not path.exists():
+        if not exists(path):
             path.touch(mode=0o600)
             made = {USER: secrets.token_urlsafe(12), "token key": secrets.token_urlsafe(64)}
             path.write_text(json.dumps(made))

@@ -28,7 +28,7 @@ def ask(judge: "subprocess.Popen[bytes]", *case: object) -> Any:
         pickle.dump(case, judge.stdin)
         judge.stdin.flush()
         return pickle.load(judge.stdout)
-    except (EOFError, BrokenPipeError):
+    except EOFError, BrokenPipeError:
         return YearoneError("Great Expectations stopped before it had decided. Run again.")
 
 

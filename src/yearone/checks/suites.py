@@ -9,6 +9,7 @@ from pydantic import ValidationError
 
 from yearone import bundled
 from yearone.errors import SettingsError
+from yearone.files import entries
 from yearone.settings import Section, describe
 
 Action = Literal["refuse", "withhold", "list"]
@@ -58,8 +59,11 @@ def unusable(suite: Suite, error: Exception) -> SettingsError:
 
 
 def read_own_suites(folder: Path) -> dict[str, str]:
-    paths = sorted(path for path in folder.glob("*") if path.suffix in (".sql", ".yaml", ".yml"))
-    return {path.name.replace(".yml", ".yaml"): path.read_text("utf-8-sig") for path in paths}
+    try:
+        paths = [path for path in entries(folder) if path.suffix in (".sql", ".yaml", ".yml")]
+        return {path.name.replace(".yml", ".yaml"): path.read_text("utf-8-sig") for path in paths}
+    except OSError as error:
+        raise SettingsError(f"Cannot read {error.filename}: {error.strerror}.") from None
 
 
 def load_suites(own: Mapping[str, str]) -> list[Suite]:

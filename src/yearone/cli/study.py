@@ -15,6 +15,7 @@ from yearone.cli.options import (
 )
 from yearone.cli.output import print_rows, printable_lines
 from yearone.errors import YearoneError
+from yearone.files import exists
 
 
 @click.command()
@@ -49,7 +50,7 @@ def init(exports: Path, config: Path | None, home: Path | None) -> None:
 
     draft, path = draft_settings(exports.resolve(), config), exports / FILE_NAME
     click.echo(draft, nl=False)
-    if config or path.exists():
+    if config or exists(path):
         click.echo(f"{config or path} is left as it is.", err=True)
     else:
         path.write_text(draft, "utf-8")

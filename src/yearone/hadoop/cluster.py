@@ -5,7 +5,6 @@ import logging
 import math
 import os
 import re
-import shutil
 import subprocess
 import time
 from collections.abc import Callable
@@ -17,6 +16,7 @@ import requests
 
 from yearone import bundled
 from yearone.errors import SettingsError, YearoneError
+from yearone.files import exists, matching
 from yearone.hadoop import java
 from yearone.home import Home
 from yearone.parallel import cores
@@ -72,7 +72,7 @@ class Cluster:
 
     def pages(self) -> dict[str, str]:
         """The web page of each daemon that `up` started. Empty once the cluster is down."""
-        return json.loads(self._pages.read_text()) if self._pages.exists() else {}
+        return json.loads(self._pages.read_text()) if exists(self._pages) else {}
 
     def daemons(self) -> dict[str, psutil.Process]:
         """Those that are running, by name."""
@@ -96,7 +96,7 @@ class Cluster:
                 f"Hadoop cannot run in {self.folder}. Give a --home whose path has only letters, "
                 "digits and . / @ + - _"
             )
-        nodes = nodes or len(list(self.folder.glob("node-*"))) or 1
+        nodes = nodes or len(matching(self.folder, "node-*")) or 1
         names = ["namenode", "resourcemanager", "jobhistory"]
         names += [f"{kind}-{n + 1}" for n in range(nodes) for kind in ("datanode", "nodemanager")]
         with self.home.writing():
@@ -119,7 +119,7 @@ class Cluster:
         self.logs.mkdir(parents=True, exist_ok=True)
         self.conf.mkdir(exist_ok=True)
         for shared in (bundled.HADOOP / "conf").iterdir():
-            shutil.copyfile(shared, self.conf / shared.name)
+            shared.copy_into(self.conf)
         free = (f"{HOST}:{port}" for port in free_ports(len(names) + len(SERVICE_SETTINGS)))
         pages = {name: next(free) for name in names}
         addresses = {setting: next(free) for setting in SERVICE_SETTINGS}
@@ -127,7 +127,7 @@ class Cluster:
         java.write_configuration(self.conf / "cluster.xml", self._settings(addresses, nodes))
 
         log.info("Starting Hadoop; its logs are in %s", self.logs)
-        is_new = not any(self.folder.glob("namenode/current/VERSION"))
+        is_new = not exists(self.folder / "namenode/current/VERSION")
         if is_new and self._launch("namenode", "-format", "-nonInteractive").wait():
             raise self._failure("namenode")
         started = {

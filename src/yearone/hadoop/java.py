@@ -17,6 +17,7 @@ from platformdirs import user_cache_path
 
 from yearone import bundled
 from yearone.errors import YearoneError
+from yearone.files import exists, matching
 from yearone.lake import digest_of
 
 log = logging.getLogger(__name__)
@@ -85,7 +86,7 @@ def class_path() -> list[str]:
 
 @cache
 def _installed_class_path(home: Path) -> list[str]:
-    streaming = sorted(home.glob("share/hadoop/tools/lib/hadoop-streaming-*.jar"))
+    streaming = matching(home, "share/hadoop/tools/lib/hadoop-streaming-*.jar")
     if not streaming:
         raise YearoneError(
             f"HADOOP_HOME is {home}, which has no share/hadoop/tools/lib/hadoop-streaming-*.jar. "
@@ -98,7 +99,7 @@ def _installed_class_path(home: Path) -> list[str]:
 
 def _fetched_jars() -> Path:
     def unpack_web_pages(jars: Path) -> None:
-        (with_pages,) = jars.glob("hadoop-hdfs-*-tests.jar")
+        (with_pages,) = matching(jars, "hadoop-hdfs-*-tests.jar")
         with zipfile.ZipFile(with_pages) as jar:
             jar.extractall(jars, [name for name in jar.namelist() if name.startswith("webapps/")])
         with_pages.unlink()
@@ -111,7 +112,7 @@ def fetch_jars(pom: Path, finish: Callable[[Path], None] = lambda jars: None) ->
     name = f"{pom.parent.name}-{digest_of(pom.read_bytes())[:8]}"
     jars = user_cache_path("yearone", ensure_exists=True) / name
     with FileLock(jars.with_suffix(".lock")):
-        if jars.exists():
+        if exists(jars):
             return jars
         maven = shutil.which("mvn")
         if not maven:
@@ -123,7 +124,7 @@ def fetch_jars(pom: Path, finish: Callable[[Path], None] = lambda jars: None) ->
         partial = jars.with_suffix(".partial")
         shutil.rmtree(partial, ignore_errors=True)
         partial.mkdir()
-        shutil.copyfile(pom, partial / pom.name)
+        pom.copy_into(partial)
         goal = "org.apache.maven.plugins:maven-dependency-plugin:3.11.0:copy-dependencies"
         fetch = [
             maven,

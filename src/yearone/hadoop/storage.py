@@ -13,6 +13,7 @@ import urllib3
 from tenacity import Retrying, retry_if_exception, stop_after_attempt, stop_before_delay, wait_fixed
 
 from yearone.errors import SettingsError, YearoneError
+from yearone.files import entries, is_folder
 from yearone.hadoop.settings import PREFIX, HadoopSettings
 from yearone.home import Home
 from yearone.lake import digest_of
@@ -133,7 +134,7 @@ class Folder:
         return f"file://{self.root / path}"
 
     def names(self, folder: str) -> list[str]:
-        return [path.name for path in (self.root / folder).glob("*")]
+        return [path.name for path in entries(self.root / folder)]
 
     def write(self, path: str, content: Content) -> None:
         draft = self.root / f"{path}.{uuid.uuid4().hex}.partial"
@@ -147,6 +148,6 @@ class Folder:
             shutil.copyfileobj(source, target)
 
     def delete(self, path: str) -> None:
-        if (self.root / path).is_dir():
+        if is_folder(self.root / path):
             shutil.rmtree(self.root / path)
         (self.root / path).unlink(missing_ok=True)

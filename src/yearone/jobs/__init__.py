@@ -5,7 +5,6 @@
 >>> jobs.run("grep", {"text": "notes/"}, "found.csv", params={"pattern": "GADE"}, engine="spark")
 """
 
-import shutil
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TypeAlias
@@ -15,6 +14,7 @@ import pyarrow.parquet as parquet
 
 from yearone import bundled
 from yearone.errors import SettingsError
+from yearone.files import exists, matching
 from yearone.home import Home
 from yearone.jobs.chain import Chain
 from yearone.jobs.writing import open_destination
@@ -31,7 +31,7 @@ Param: TypeAlias = bool | int | float | str
 
 def catalogue() -> dict[str, Job]:
     """The jobs that come with yearone, by name."""
-    folders = sorted(path.parent for path in bundled.JOBS.glob(f"*/{DEFINITION}"))
+    folders = (path.parent for path in matching(bundled.JOBS, f"*/{DEFINITION}"))
     return {folder.name: load_job(folder) for folder in folders}
 
 
@@ -72,6 +72,7 @@ def collect(
 
 def new(folder: str | Path) -> Path:
     """Make a job's folder, with an example that runs."""
-    if Path(folder).exists():
+    if exists(Path(folder)):
         raise SettingsError(f"{folder} exists already. Give a new folder.")
-    return Path(shutil.copytree(bundled.JOB_TEMPLATE, folder, copy_function=shutil.copyfile))
+    Path(folder).parent.mkdir(parents=True, exist_ok=True)
+    return bundled.JOB_TEMPLATE.copy(Path(folder))

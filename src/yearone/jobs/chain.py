@@ -12,6 +12,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from yearone import bundled
 from yearone.errors import DamagedSplitError, DataRefusedError, SettingsError
+from yearone.files import exists, is_folder
 from yearone.home import Home
 from yearone.jobs.reading import Reading, open_input
 from yearone.mapreduce.engines import Engine, open_engine
@@ -54,7 +55,7 @@ class _Link:
 def find_job(job: str | Path, beside: Path = Path()) -> Path:
     """A plain name is looked for in the catalogue first."""
     for folder in (bundled.JOBS / job, beside / job)[isinstance(job, Path) or "/" in job :]:
-        if (folder / DEFINITION).is_file():
+        if exists(folder / DEFINITION):
             return folder.resolve()
     raise SettingsError(
         f"There is no job {str(job)!r}. Give a folder that has a {DEFINITION}, or a name from "
@@ -167,7 +168,7 @@ def _places(job: str, specs: dict[str, Input], given: Mapping[str, Any]) -> dict
 def _settings_among(places: dict[str, list[str]], specs: dict[str, Input]) -> Settings:
     """A source that is given as a folder is read with that folder's settings."""
     folders = (Path(each) for name, spec in specs.items() if spec.source for each in places[name])
-    folder = next(filter(Path.is_dir, folders), None)
+    folder = next(filter(is_folder, folders), None)
     return load_settings(folder.resolve()) if folder else Settings()
 
 

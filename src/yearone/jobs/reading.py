@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as parquet
 
 from yearone.errors import DataRefusedError, SettingsError
+from yearone.files import exists, is_folder
 from yearone.jobs.addresses import is_cassandra
 from yearone.lake import Lake, digest_of
 from yearone.mapreduce.job import Input
@@ -75,9 +76,9 @@ def _staging(lake: Lake, paths: list[Path]) -> Iterator[Stager]:
 
 
 def _files(place: Path) -> list[Path]:
-    if not place.exists():
+    if not exists(place):
         raise SettingsError(f"There is no file or folder {place}.")
-    return candidates(place.iterdir()) if place.is_dir() else [place]
+    return candidates(place.iterdir()) if is_folder(place) else [place]
 
 
 def _shown(path: Path, places: list[str]) -> str:
@@ -95,7 +96,7 @@ def _source(
 ) -> Reading:
     paths = []
     for place in map(Path, places):
-        paths += find_files(place, settings)[source.name] if place.is_dir() else _files(place)
+        paths += find_files(place, settings)[source.name] if is_folder(place) else _files(place)
     if not paths and not source.is_optional:
         raise SettingsError(f"No file in {', '.join(places)} is named for {source.name}.")
     exports = [Export(source, settings.source(source.name), path, path.name) for path in paths]
@@ -123,7 +124,7 @@ def _text(spec: Input, export: Export, header: bool | None) -> Reading:
 def _parquet(export: Export) -> Reading:
     try:
         schema = parquet.read_schema(export.path)
-    except (OSError, pa.ArrowException):
+    except OSError, pa.ArrowException:
         raise export.unreadable("it is not a whole Parquet file") from None
     columns = [schema.names[at] for at in pick_columns(export.name, export.source, schema.names)]
 

@@ -10,6 +10,7 @@ import polars as pl
 import pyarrow as pa
 
 from yearone.errors import SettingsError
+from yearone.files import is_folder
 from yearone.jobs.addresses import is_cassandra
 from yearone.mapreduce.job import MAIN_OUTPUT, Job
 from yearone.mapreduce.outputs import Outputs
@@ -31,7 +32,7 @@ def open_destination(place: str | Path, job: Job) -> Callable[[Outputs], None]:
     path = Path(place)
     if path.suffix.lower() not in (*SEPARATORS, PARQUET):
         raise SettingsError(f"The output {path} must end in .tsv, .csv or .parquet.")
-    if not path.parent.is_dir() or path.is_dir():
+    if not is_folder(path.parent) or is_folder(path):
         raise SettingsError(f"The output {path} must be a file in a folder that exists.")
     if path.suffix.lower() != PARQUET:
         for column in job.outputs[MAIN_OUTPUT]:

@@ -5,6 +5,7 @@ import zipfile
 from pathlib import Path
 
 import yearone
+from yearone.files import is_folder, matching
 from yearone.mapreduce.tasks import Plan
 
 
@@ -16,9 +17,9 @@ def pack(plan: Plan, more: dict[str, str]) -> bytes:
         ("job", plan.folder, "[!.]*"),
         ("shared", plan.shared_folder, "*"),
     ):
-        for path in sorted(folder.rglob(pattern)) if folder else ():
+        for path in matching(folder, f"**/{pattern}") if folder else ():
             # A job's folder often holds data too, and sometimes the home with its student rows.
-            if name != "job" or (path.suffix in (".py", ".sql") and path.is_file()):
+            if name != "job" or (path.suffix in (".py", ".sql") and not is_folder(path)):
                 files[f"{name}/{path.relative_to(str(folder))}"] = path.read_bytes()
     archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w") as packed:

@@ -9,6 +9,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as parquet
 
+from yearone.files import entries
 from yearone.mapreduce.job import MAIN_OUTPUT, Job
 
 SMALL_BYTES = 32 << 10
@@ -28,7 +29,7 @@ class Outputs:
         return sorted(path.name for path in self.folder.iterdir())
 
     def files(self, name: str = MAIN_OUTPUT) -> list[Path]:
-        return sorted((self.folder / name).glob("*.parquet"))
+        return entries(self.folder / name)
 
 
 @contextmanager

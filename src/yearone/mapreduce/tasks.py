@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as parquet
 from pydantic import BaseModel
 
+from yearone.files import entries
 from yearone.lake import read_range
 from yearone.mapreduce import shuffle
 from yearone.mapreduce.job import MAIN_OUTPUT, Input, Job
@@ -52,7 +53,7 @@ class Plan(BaseModel):
 
     @cached_property
     def shared(self) -> dict[str, pa.Table]:
-        files = self.shared_folder.glob("*") if self.shared_folder else ()
+        files = entries(self.shared_folder) if self.shared_folder else ()
         return {path.name: pa.ipc.open_stream(read_range(path)).read_all() for path in files}
 
     @cached_property

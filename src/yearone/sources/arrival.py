@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from yearone.errors import DataRefusedError
+from yearone.files import is_folder
 from yearone.settings import FILE_NAME, load_settings
 from yearone.sources.catalog import SOURCES, fold
 from yearone.sources.discovery import find_files
@@ -12,7 +13,7 @@ from yearone.sources.discovery import find_files
 
 def awaited(exports: Path, config: Path | None, quiet_seconds: float) -> str | None:
     """What is still to be waited for, if anything."""
-    if not exports.is_dir():
+    if not is_folder(exports):
         return f"the folder {exports} is not there"
     settings = load_settings(exports, config)
     try:

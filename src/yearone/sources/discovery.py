@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from yearone.errors import DataRefusedError
-from yearone.settings import FILE_NAME, Settings, matching
+from yearone.files import is_folder, matching
+from yearone.settings import FILE_NAME, Settings, files_named
 from yearone.sources.catalog import SOURCES, Source, fold
 
 ENDINGS = (".txt", ".tsv", ".csv", ".dat", ".xlsx", ".parquet", ".jsonl", ".gz")
@@ -38,12 +39,14 @@ def candidates(paths: Iterable[Path]) -> list[Path]:
     return sorted(
         path
         for path in paths
-        if not (path.name.startswith((".", "~$")) or path.suffix.lower() == ".bak" or path.is_dir())
+        if not (
+            path.name.startswith((".", "~$")) or path.suffix.lower() == ".bak" or is_folder(path)
+        )
     )
 
 
 def _readable_by_a_query(exports: Path) -> list[Path]:
-    return [path for path in candidates(exports.rglob("*")) if path.suffix.lower() in ENDINGS]
+    return [path for path in candidates(matching(exports, "**")) if path.suffix.lower() in ENDINGS]
 
 
 def _is_named_for(source: Source, path: Path) -> bool:
@@ -52,7 +55,7 @@ def _is_named_for(source: Source, path: Path) -> bool:
 
 
 def _named(exports: Path, source: str, pattern: str) -> list[Path]:
-    if paths := candidates(matching(exports, pattern)):
+    if paths := candidates(files_named(exports, pattern)):
         return paths
     raise DataRefusedError(
         f"No file matches {pattern!r}. Restore it, or correct sources.{source}.files."

@@ -14,6 +14,7 @@ import pyspark
 from pyspark.sql import SparkSession
 
 from yearone import bundled
+from yearone.files import entries, matching
 from yearone.hadoop import java
 from yearone.hadoop.settings import HadoopSettings
 from yearone.hadoop.storage import Storage
@@ -49,7 +50,7 @@ def stop() -> None:
 
 def _scratch(folder: Path) -> Path:
     """A shuffle holds student rows, so it stays in the home, and a killed run's is cleared."""
-    for old in folder.glob("*"):
+    for old in entries(folder):
         if not psutil.pid_exists(int(old.name)):
             shutil.rmtree(old, ignore_errors=True)
     scratch = folder / str(os.getpid())
@@ -115,7 +116,7 @@ def _zipped_jars() -> Iterator[bytes]:
     home = Path(os.environ.get("SPARK_HOME") or Path(pyspark.__file__).parent)
     with tempfile.TemporaryFile() as file:
         with zipfile.ZipFile(file, "w") as archive:
-            for jar in sorted(home.glob("jars/*.jar")):
+            for jar in matching(home, "jars/*.jar"):
                 archive.write(jar, jar.name)
         file.seek(0)
         yield from iter(partial(file.read, 1 << 20), b"")

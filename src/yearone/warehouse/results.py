@@ -7,6 +7,7 @@ from typing import Any
 
 from yearone import bundled, database
 from yearone.database import Connection
+from yearone.files import exists
 from yearone.run import JOB_2, Workspace
 from yearone.sources.catalog import SOURCES
 
@@ -43,7 +44,7 @@ def open_results(work: Workspace) -> Iterator[Connection]:
         add_outputs(db, work)
         for view in VIEWS:
             db.execute(bundled.sql(f"results/{view}"))
-        if work.baseline.exists():
+        if exists(work.baseline):
             _add_view(db, "previous_volumes", [work.baseline])
         else:
             db.sql("FROM volumes LIMIT 0").create_view("previous_volumes")

@@ -8,6 +8,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 from yearone.errors import SettingsError, YearoneError
+from yearone.files import exists
 from yearone.hadoop.java import java_home
 from yearone.hadoop.lake import HadoopLake
 from yearone.hadoop.settings import load_hadoop_settings, read_hadoop_settings
@@ -71,7 +72,7 @@ class SparkEngine:
         self._announce(spark, plan)
         archive = bundle.pack(plan, {})
         shipped = scratch / f"{digest_of(archive)}.zip"
-        if not shipped.exists():
+        if not exists(shipped):
             shipped.write_bytes(archive)
             spark.sparkContext.addArchive(shipped.as_uri())
 

@@ -42,7 +42,7 @@ def _text(export: Export, field: str, values: pa.Array) -> pa.StringArray:
     kind = values.type
     try:
         text = values.cast(pa.string())
-    except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
+    except pa.ArrowInvalid, pa.ArrowNotImplementedError:
         raise DataRefusedError(
             f"{export.name}: the column for `{field}` holds {kind}, and not text or numbers. "
             f"Export it as text, or name another with sources.{export.source.name}.columns."

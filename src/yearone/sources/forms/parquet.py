@@ -24,5 +24,5 @@ def _batches(export: Export) -> Iterator[Columns]:
             ):
                 yield {field: batch[names[at]] for field, at in found.items()}
             export.advance(source.size())
-    except (OSError, pa.ArrowException):
+    except OSError, pa.ArrowException:
         raise export.unreadable("it is not a whole Parquet file") from None

@@ -53,7 +53,7 @@ def _sheets(export: Export) -> dict[str, tuple[int, str]]:
     try:
         with zipfile.ZipFile(export.path) as archive:
             unpacked = sum(member.file_size for member in archive.infolist())
-    except (OSError, zipfile.BadZipFile):
+    except OSError, zipfile.BadZipFile:
         raise export.unreadable("it is not a whole workbook, or it has a password") from None
     if unpacked > MAX_UNPACKED_BYTES:
         raise DataRefusedError(f"{export.name} is too large. {too_large}")
