@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from importlib import import_module
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 from numba import njit
@@ -13,14 +13,12 @@ from yearone.vectors import Array
 with postponing("scipy.linalg.cython_blas"):  # Numba only wants to know that it is there.
     import_module("numba.np.arraymath")
 
-Function = TypeVar("Function", bound=Callable[..., Any])
 
-
-def compiled(loop: Function) -> Function:
+def compiled[Function: Callable[..., Any]](loop: Function) -> Function:
     return cast(Function, njit(nogil=True, cache=True)(loop))
 
 
-def inlined(helper: Function) -> Function:
+def inlined[Function: Callable[..., Any]](helper: Function) -> Function:
     """For what such a loop calls. To count references to arrays would cost more than its work."""
     lean: dict[str, Any] = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
     return cast(Function, njit(forceinline=True, **lean)(helper))

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cache
+from string.templatelib import Template
 from typing import Any
 
 import duckdb
@@ -25,16 +26,27 @@ def single_threaded() -> Connection:
 def set_variables(db: Connection, values: Mapping[str, Any]) -> None:
     db.execute("SET enable_progress_bar = false")
     for name, value in values.items():
-        db.execute(f"SET VARIABLE {identifier(name)} = ?", [value])
+        db.execute(quoted(t"SET VARIABLE {name:name} = ?"), [value])
 
 
-def identifier(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
+def quoted(template: Template) -> str:
+    """SQL for a statement that takes no parameters, or that has to name a table or a column.
+
+    `{x}` is text, and `{x:name}` a name. `{x:sql}` and a template are put in as they are. The
+    items of a list have commas between them.
+    """
+    return "".join(
+        part if isinstance(part, str) else _quote(part.value, part.format_spec) for part in template
+    )
 
 
-def literal(text: str) -> str:
-    """For the few statements that take no parameters."""
-    return "'" + text.replace("'", "''") + "'"
+def _quote(value: object, kind: str) -> str:
+    if isinstance(value, list):
+        return ", ".join(_quote(item, kind) for item in value)
+    if isinstance(value, Template):
+        return quoted(value)
+    mark = {"": "'", "name": '"', "sql": ""}[kind]
+    return mark + str(value).replace(mark, 2 * mark) + mark
 
 
 def records(db: Connection, query: str, **params: Any) -> list[dict[str, Any]]:

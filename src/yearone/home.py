@@ -55,7 +55,7 @@ class Home:
         self.suites = self.path / "checks"
 
     @cached_property
-    def _lock(self) -> "BaseFileLock":
+    def _lock(self) -> BaseFileLock:
         from filelock import FileLock  # A query is spared loading it.
 
         return FileLock(self.path / ".lock", mode=0o600)

@@ -36,7 +36,7 @@ def as_one_number(
     weights = [math.prod(bases[:at]) for at in range(len(bases))]
     numbers = empty(len(digits[0]), np.uint64)
     columns = tuple(read_only(each.astype(np.int32, copy=False)) for each in digits)
-    origin = np.uint64(sum(map(operator.mul, lowest, weights)) % 2**64)
+    origin = np.uint64(sum(map(operator.mul, lowest, weights, strict=False)) % 2**64)
     _weigh(columns, tuple(np.array(weights, np.uint64)), origin, numbers)
     return numbers
 

@@ -4,13 +4,9 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from itertools import islice
-from typing import TypeVar
+from itertools import chain, islice
 
 import pyarrow as pa
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
 def cores() -> int:
@@ -18,20 +14,18 @@ def cores() -> int:
     return int(pa.cpu_count())
 
 
-def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-    """Like `map`, but draws only one item more than there are cores, which bounds memory."""
-    threads, items = cores(), iter(items)
-    if len(first := deque(islice(items, 2))) < 2:  # One item is not worth starting a thread.
+def in_parallel[Item, Result](
+    work: Callable[[Item], Result], items: Iterable[Item]
+) -> Iterator[Result]:
+    """Like `map`, on every core. Items are drawn only as results are taken, which bounds memory."""
+    items = iter(items)
+    first = list(islice(items, 2))
+    if len(first) < 2:  # One item is not worth starting a thread.
         yield from map(work, first)
         return
-    with ThreadPoolExecutor(threads) as pool:
-        pending = deque(pool.submit(work, first.popleft()) for _ in range(2))
-        for item in items:
-            pending.append(pool.submit(work, item))
-            if len(pending) > threads:
-                yield pending.popleft().result()
-        for future in pending:
-            yield future.result()
+    items = chain((first.pop(0) for _ in range(2)), items)
+    with ThreadPoolExecutor(cores()) as pool:
+        yield from pool.map(work, items, buffersize=cores())
 
 
 @contextmanager

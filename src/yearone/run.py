@@ -55,7 +55,7 @@ class Run(BaseModel):
     def save(self, folder: Path) -> None:
         (folder / RECORD).write_text(self.model_dump_json(), "utf-8")
 
-    def repeats(self, other: "Run") -> bool:
+    def repeats(self, other: Run) -> bool:
         """Whether this run would publish what `other` did."""
         deciding = {"version", "settings", "own_suites"}
         is_alike = self.model_dump(include=deciding) == other.model_dump(include=deciding)

@@ -29,7 +29,7 @@ class Spans(NamedTuple):
         bounds = np.frombuffer(offsets or bytes(4), np.uint32)[text.offset :][: len(text) + 1]
         return cls(bytes_of(content or b""), bounds[:-1], bounds[1:])
 
-    def take(self, rows: Array) -> "Spans":
+    def take(self, rows: Array) -> Spans:
         return Spans(self.text, self.starts[rows], self.stops[rows])
 
     def copied(self) -> pa.StringArray:
@@ -62,7 +62,7 @@ class Spans(NamedTuple):
         _spell(*self.fixed(), keys, offsets, content)
         return _as_strings(offsets, content)
 
-    def fixed(self) -> "Spans":
+    def fixed(self) -> Spans:
         return Spans(*map(read_only, self))
 
 

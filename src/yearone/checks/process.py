@@ -15,13 +15,13 @@ from yearone.errors import YearoneError
 JUDGE = "yearone.checks.judge"
 
 
-def start_judge() -> "subprocess.Popen[bytes]":
+def start_judge() -> subprocess.Popen[bytes]:
     if _judge().poll() is not None:
         _judge.cache_clear()
     return _judge()
 
 
-def ask(judge: "subprocess.Popen[bytes]", *case: object) -> Any:
+def ask(judge: subprocess.Popen[bytes], *case: object) -> Any:
     assert judge.stdin
     assert judge.stdout
     try:
@@ -33,7 +33,7 @@ def ask(judge: "subprocess.Popen[bytes]", *case: object) -> Any:
 
 
 @cache
-def _judge() -> "subprocess.Popen[bytes]":
+def _judge() -> subprocess.Popen[bytes]:
     pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     # With -P, no file in the current folder can pass for a library.
     judge = subprocess.Popen([sys.executable, "-P", "-m", JUDGE], process_group=0, **pipes)

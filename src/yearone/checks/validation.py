@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from yearone.database import Connection
 
 
-def validate(suites: list[Suite], db: "Connection", params: Mapping[str, Any]) -> Verdicts:
+def validate(suites: list[Suite], db: Connection, params: Mapping[str, Any]) -> Verdicts:
     """A check that cannot be evaluated is an error, never a pass."""
     import duckdb
 

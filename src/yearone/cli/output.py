@@ -1,7 +1,5 @@
 """Printing results, so that text from the exports stays text in a terminal or a spreadsheet."""
 
-from __future__ import annotations
-
 import json
 import logging
 import math

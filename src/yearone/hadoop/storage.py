@@ -5,7 +5,7 @@ import shutil
 import uuid
 from collections.abc import Callable, Iterable
 from pathlib import Path, PurePosixPath
-from typing import IO, Protocol, TypeVar
+from typing import IO, Protocol
 
 import hdfs
 import requests
@@ -18,8 +18,7 @@ from yearone.hadoop.settings import PREFIX, HadoopSettings
 from yearone.home import Home
 from yearone.lake import digest_of
 
-Result = TypeVar("Result")
-Content = Callable[[], Iterable[bytes]]
+type Content = Callable[[], Iterable[bytes]]
 """Yields a file's bytes, afresh for each attempt to write it."""
 
 TIMEOUT_SECONDS, PATIENCE_SECONDS = 20, 25
@@ -106,7 +105,7 @@ class Hdfs:
     def delete(self, path: str) -> None:
         self._try(lambda: self.client.delete(path, recursive=True))
 
-    def _try(self, action: Callable[[], Result]) -> Result:
+    def _try[Result](self, action: Callable[[], Result]) -> Result:
         retrying = Retrying(
             retry=retry_if_exception(lambda error: isinstance(error, _FAULTS)),
             stop=stop_after_attempt(8) | stop_before_delay(PATIENCE_SECONDS),

@@ -7,7 +7,6 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TypeAlias
 
 import pyarrow as pa
 import pyarrow.parquet as parquet
@@ -24,9 +23,9 @@ from yearone.mapreduce.steps import Rows, Task
 
 __all__ = ["Job", "Rows", "Task", "catalogue", "collect", "new", "run"]
 
-Place: TypeAlias = str | Path
+type Place = str | Path
 """A file, a folder of files, or cassandra://host/keyspace/table."""
-Param: TypeAlias = bool | int | float | str
+type Param = bool | int | float | str
 
 
 def catalogue() -> dict[str, Job]:

@@ -142,7 +142,9 @@ def open_table(url: str, job: Job) -> Callable[[Outputs], None]:
             )
             for file in outputs.files():
                 for batch in parquet.ParquetFile(file).iter_batches():
-                    values = map(_as_stored, batch.columns, (c.cql_type for c in columns))
+                    values = map(
+                        _as_stored, batch.columns, (c.cql_type for c in columns), strict=True
+                    )
                     table.execute_for_each(insert, zip(*values, strict=True))
             _delete_older(table, now)
 

@@ -35,9 +35,9 @@ _TYPES = {kind.__name__: kind for kind in (bool, int, float, str)}
 class _Link:
     folder: Path
     job: Job
-    follows: "dict[str, _Link]"
+    follows: dict[str, _Link]
 
-    def walk(self) -> "Iterator[_Link]":
+    def walk(self) -> Iterator[_Link]:
         for earlier in self.follows.values():
             yield from earlier.walk()
         yield self

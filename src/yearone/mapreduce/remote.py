@@ -33,12 +33,12 @@ SAME_VERSION = ("duckdb", "polars", "pyarrow")
 """Polars may decide which partition a key goes to, and the other two what the results are."""
 
 
-def write_orders(plan: "Plan", reducers: int) -> str:
+def write_orders(plan: Plan, reducers: int) -> str:
     orders = {"plan": plan.model_dump(mode="json"), "reducers": reducers, "libraries": versions()}
     return json.dumps(orders)
 
 
-def collect(records: Iterable[Record], plan: "Plan", lake: "Lake", outputs: "Outputs") -> None:
+def collect(records: Iterable[Record], plan: Plan, lake: Lake, outputs: Outputs) -> None:
     """Add what the workers gave to `outputs`, or raise what one of them raised."""
     for key, value in records:
         if not key.startswith(FAILURE):
@@ -68,7 +68,7 @@ class Worker:
     def map_from_files(self, lake: Path, numbers: Iterable[int]) -> Iterator[Record]:
         """For a worker that sees the submitter's files."""
 
-        def run(plan: "Plan") -> Iterator[Record]:
+        def run(plan: Plan) -> Iterator[Record]:
             from yearone.lake import LocalLake
 
             for number in numbers:
@@ -81,7 +81,7 @@ class Worker:
     def reduce(self, records: Iterable[Record]) -> Iterator[Record]:
         return self._reporting("reduce", lambda plan: self._reduce(plan, records))
 
-    def _reporting(self, phase: str, run: Callable[["Plan"], Iterator[Record]]) -> Iterator[Record]:
+    def _reporting(self, phase: str, run: Callable[[Plan], Iterator[Record]]) -> Iterator[Record]:
         try:
             yield from run(self._plan())
         except Exception as error:
@@ -99,7 +99,7 @@ class Worker:
                 yield FAILURE + reducer.to_bytes(4), json.dumps(report).encode()
             self.count({"failed tasks": 1})
 
-    def _plan(self) -> "Plan":
+    def _plan(self) -> Plan:
         try:
             for name, version in versions().items():
                 if version != self.orders["libraries"][name]:
@@ -115,7 +115,7 @@ class Worker:
         places = {"folder": self.unpacked / "job", "shared_folder": self.unpacked / "shared"}
         return Plan.model_validate(self.orders["plan"] | places)
 
-    def _map(self, plan: "Plan", splits: Iterable[Record]) -> Iterator[Record]:
+    def _map(self, plan: Plan, splits: Iterable[Record]) -> Iterator[Record]:
         import pyarrow as pa
 
         from yearone.lake import verified
@@ -130,12 +130,12 @@ class Worker:
                 if split.digest == digest:
                     yield from self._map_one(plan, number, verified(split, data))
 
-    def _map_one(self, plan: "Plan", number: int, data: Any) -> Iterator[Record]:
+    def _map_one(self, plan: Plan, number: int, data: Any) -> Iterator[Record]:
         from yearone.mapreduce.tasks import map_split
 
         return self._records(map_split(plan, *plan.splits[number], data), f"map-{number:05}")
 
-    def _reduce(self, plan: "Plan", incoming: Iterable[Record]) -> Iterator[Record]:
+    def _reduce(self, plan: Plan, incoming: Iterable[Record]) -> Iterator[Record]:
         import pyarrow as pa
 
         from yearone.mapreduce.tasks import reduce_partition
@@ -149,7 +149,7 @@ class Worker:
             if key.startswith(FAILURE):
                 return
 
-    def _records(self, result: "TaskResult", task: str) -> Iterator[Record]:
+    def _records(self, result: TaskResult, task: str) -> Iterator[Record]:
         for partition, block in result.blocks.items():
             yield PARTITION + partition.to_bytes(4), memoryview(block)
         for name, file in result.outputs.items():

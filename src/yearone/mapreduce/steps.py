@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeAlias, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 import pyarrow as pa
@@ -17,9 +17,8 @@ import pyarrow as pa
 from yearone.errors import YearoneError
 from yearone.mapreduce.job import Job
 
-Rows: TypeAlias = pa.Table | Mapping[str, Any]
+type Rows = pa.Table | Mapping[str, Any]
 """A table, or its columns by name, where a single value stands for every row."""
-Made = TypeVar("Made")
 
 
 class StepError(YearoneError):
@@ -45,7 +44,7 @@ class Task:
     kept: dict[Any, Any] = field(default_factory=dict)
     """Where a worker's tasks keep what they have `prepared`."""
 
-    def prepared(self, name: str, prepare: Callable[[pa.Table], Made]) -> Made:
+    def prepared[Made](self, name: str, prepare: Callable[[pa.Table], Made]) -> Made:
         """What `prepare` makes of a shared table, such as an index. It runs once in a worker."""
         with _preparing:
             if (name, prepare) not in self.kept:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from yearone import bundled, database
 from yearone.checks.verdicts import Verdicts
+from yearone.database import quoted
 from yearone.home import INTERNAL_DATABASE, PUBLIC_DATABASE, REPORT
 from yearone.report.page import render_report
 from yearone.run import JOB_1, VOLUMES, Workspace
@@ -49,7 +50,7 @@ def build_release(work: Workspace, verdicts: Verdicts, folder: Path) -> None:
         database.set_variables(db, documents)
         db.execute(WRITING)
         for name, file in {"internal": INTERNAL_DATABASE, "public": PUBLIC_DATABASE}.items():
-            db.execute(f"ATTACH {database.literal(str(folder / file))} AS {name} ({FILE_OPTIONS})")
+            db.execute(quoted(t"ATTACH {folder / file} AS {name:name} ({FILE_OPTIONS:sql})"))
         db.sql("FROM volumes").write_parquet(str(folder / VOLUMES))
         _add_tables(db, "internal", FIGURES)
         _add_tables(db, "public", PUBLIC)

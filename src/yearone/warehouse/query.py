@@ -7,7 +7,7 @@ from typing import Any
 import duckdb
 
 from yearone import bundled
-from yearone.database import as_records, literal
+from yearone.database import as_records, quoted
 
 
 def open_database(path: Path, history: Iterable[Path] = ()) -> duckdb.DuckDBPyConnection:
@@ -19,11 +19,11 @@ def open_database(path: Path, history: Iterable[Path] = ()) -> duckdb.DuckDBPyCo
     db = duckdb.connect(config={"temp_directory": "", "autoinstall_known_extensions": False})
     names = {each: f"release_{number}" for number, each in enumerate(history)} | {path: path.stem}
     for each, name in names.items():
-        db.execute(f"ATTACH {literal(str(each))} AS {name} (READ_ONLY)")
+        db.execute(quoted(t"ATTACH {each} AS {name:name} (READ_ONLY)"))
     db.execute(f"USE {path.stem}; DETACH memory")
     if history:
         kept = " UNION ALL BY NAME ".join(
-            f"SELECT {literal(each.parent.name)} AS release, * FROM {name}.main.failure_index"
+            quoted(t"SELECT {each.parent.name} AS release, * FROM {name:name}.main.failure_index")
             for each, name in names.items()
         )
         db.execute(f"CREATE TEMP VIEW kept AS {kept}; {bundled.sql('history')}")

@@ -1,7 +1,5 @@
 """An engine schedules tasks and moves their bytes. It knows nothing of what a job computes."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING, Protocol
 
 from yearone.errors import SettingsError

@@ -62,7 +62,7 @@ class SparkEngine:
             heading = f"Spark at {self.master} could not run {plan.job.name}:"
             raise YearoneError("\n".join([heading, *said[:6]])) from None
 
-    def _results(self, plan: Plan) -> "DataFrame":
+    def _results(self, plan: Plan) -> DataFrame:
         from pyspark import StorageLevel
 
         from yearone.spark.session import session
@@ -94,7 +94,7 @@ class SparkEngine:
         records.persist(StorageLevel.DISK_ONLY).count()
         return records
 
-    def _announce(self, spark: "SparkSession", plan: Plan) -> None:
+    def _announce(self, spark: SparkSession, plan: Plan) -> None:
         context = spark.sparkContext
         context.setJobDescription(plan.job.name)
         if url := context.uiWebUrl:

@@ -35,7 +35,7 @@ def _batches(export: Export) -> Iterator[Columns]:
 
 def _select(export: Export, db: database.Connection) -> None:
     query = str(export.settings.query)
-    db.execute(f"SET allowed_directories = [{database.literal(f'{export.path}/')}]")
+    db.execute("SET allowed_directories = [?]", [f"{export.path}/"])
     db.execute("SET enable_external_access = false; SET lock_configuration = true")
     try:
         if [each.type for each in db.extract_statements(query)] != [duckdb.StatementType.SELECT]:
