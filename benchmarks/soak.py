@@ -18,7 +18,7 @@ import duckdb
 
 from yearone import pipeline
 from yearone.home import INTERNAL_DATABASE, PUBLIC_DATABASE, RELEASES_WITH_INPUTS, REPORT, Home
-from yearone.run import Run
+from yearone.releases.record import Run
 
 LOADED = [
     "yearone.checks.judge",

@@ -15,7 +15,7 @@ import requests
 from timing import YEARONE, Timing, measure, print_timings, write_exports
 
 from yearone import bundled
-from yearone.servers import free_ports
+from yearone.support.servers import free_ports
 
 PARSE = """
 import runpy, sys, time

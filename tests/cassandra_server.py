@@ -9,8 +9,8 @@ from pathlib import Path
 import yaml
 
 from support import ROOT, missing, need, wait_for
-from yearone.hadoop.java import ask_java, fetch_jars
-from yearone.servers import HOST, free_ports
+from yearone.engines.hadoop.java import ask_java, fetch_jars
+from yearone.support.servers import HOST, free_ports
 
 OPENED = """
     java.base/java.io java.base/java.lang java.base/java.lang.reflect java.base/java.math

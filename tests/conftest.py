@@ -6,7 +6,7 @@ from playwright.sync_api import sync_playwright
 
 from postgres import running_postgres
 from support import Office, need
-from yearone.hadoop.cluster import Cluster
+from yearone.engines.hadoop.cluster import Cluster
 from yearone.home import Home
 
 

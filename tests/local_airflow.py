@@ -14,7 +14,7 @@ import requests
 from aiosmtpd.controller import Controller
 
 from support import wait_for
-from yearone.servers import free_ports
+from yearone.support.servers import free_ports
 
 NIGHTLY = "yearone_nightly"
 

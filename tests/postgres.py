@@ -11,7 +11,7 @@ from pathlib import Path
 import psycopg
 
 from support import need
-from yearone.servers import free_ports
+from yearone.support.servers import free_ports
 
 
 class Postgres:

@@ -9,8 +9,8 @@ from cassandra.concurrent import execute_concurrent_with_args
 from cassandra_server import running_cassandra
 from catalogue import mutual_contacts_of
 from yearone import jobs
-from yearone.errors import DataRefusedError, SettingsError, YearoneError
 from yearone.jobs import cassandra as client
+from yearone.support.errors import DataRefusedError, SettingsError, YearoneError
 
 RNG = random.Random(1)
 EDGES = [(str(RNG.randrange(60)), str(RNG.randrange(60))) for _ in range(400)]

@@ -14,7 +14,7 @@ import pytest
 from catalogue import CASES, IN_ORDER
 from support import JOBS
 from yearone import jobs
-from yearone.errors import YearoneError
+from yearone.support.errors import YearoneError
 
 ENGINES = ["embedded", "spark", "hadoop local mode", "hadoop"]
 SAMPLE = {"hadoop": ["grep"], "hadoop local mode": ["sort"]}

@@ -14,8 +14,8 @@ import pytest
 import xlsxwriter
 
 from support import CATALAN, ENGLISH, SPANISH, Office, admission, as_csv, as_text, grade
-from yearone.lake import LocalLake
-from yearone.settings import Settings
+from yearone.config.settings import Settings
+from yearone.lake.local import LocalLake
 from yearone.sources.reader import read_rows
 from yearone.sources.staging import stage_exports
 

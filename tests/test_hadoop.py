@@ -15,8 +15,8 @@ import requests
 
 from support import Office, as_text, wait_for, yarn_applications
 from test_properties import LENIENT, random_exports
-from yearone.hadoop.cluster import DAEMON_MARK
-from yearone.hadoop.java import java_home
+from yearone.engines.hadoop.cluster import DAEMON_MARK
+from yearone.engines.hadoop.java import java_home
 
 TABLES = ["failure_index", "student_degrees", "row_counts", "rejects", "outliers", "findings"]
 

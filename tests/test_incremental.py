@@ -9,13 +9,13 @@ import pytest
 
 from support import Office, as_text, grade
 from test_properties import LENIENT, random_exports
-from yearone import mapping_ahead
-from yearone.errors import DataRefusedError
-from yearone.lake import LocalLake
-from yearone.mapreduce.engines import embedded
-from yearone.settings import Settings
+from yearone.config.settings import Settings
+from yearone.engines.embedded import engine
+from yearone.lake.local import LocalLake
+from yearone.pipeline import mapping_ahead
 from yearone.sources import staging, stamps
 from yearone.sources.forms import decoding
+from yearone.support.errors import DataRefusedError
 
 TABLES = ["failure_index", "student_degrees", "row_counts", "rejects", "outliers", "inputs"]
 TABLES += ["subject_results", "cohort_outcomes", "degrees"]
@@ -26,7 +26,7 @@ CELLS = "SELECT students, failed FROM failure_index"
 def work_done(monkeypatch):
     """The files that were read, and those of which a split was mapped."""
     done = {"read": [], "mapped": []}
-    read, mapped = staging.read_export, embedded.map_split
+    read, mapped = staging.read_export, engine.map_split
 
     def read_export(export):
         done["read"].append(export.name)
@@ -37,7 +37,7 @@ def work_done(monkeypatch):
         return mapped(plan, input, split, data)
 
     monkeypatch.setattr(staging, "read_export", read_export)
-    for module in (embedded, mapping_ahead):
+    for module in (engine, mapping_ahead):
         monkeypatch.setattr(module, "map_split", map_split)
     monkeypatch.setattr(stamps, "SETTLING_SECONDS", 0)
     return done

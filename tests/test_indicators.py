@@ -7,7 +7,7 @@ import pytest
 
 from indicator_rules import Row, indicators
 from support import admission, as_csv, as_text, grade
-from yearone.spans import Spans
+from yearone.kernels.string_views import StringViews
 
 COLUMNS = {
     "cohort_outcomes": "degree, cohort, students, retained, dropped_out, switched, "
@@ -171,7 +171,9 @@ def test_degrees_have_a_header_only_if_it_has_a_known_name(office, text, name):
 
 
 def test_records_that_share_a_fingerprint_are_told_apart(office, monkeypatch):
-    monkeypatch.setattr(Spans, "fingerprints", lambda text: np.zeros(len(text.starts), np.uint64))
+    monkeypatch.setattr(
+        StringViews, "fingerprints", lambda text: np.zeros(len(text.starts), np.uint64)
+    )
     records = [("A", "11", "ANA"), ("A1", "1", "BO"), ("A", "2", "CY")]
     (office.exports / "records.txt").write_text(as_text(records))
     office.admissions = [admission(student) for *_, student in records]

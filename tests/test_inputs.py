@@ -10,14 +10,14 @@ import pyarrow as pa
 import pytest
 
 from support import CATALAN, ENGLISH, SPANISH, Office, admission, as_csv, as_text, grade
-from yearone.lake import LocalLake
-from yearone.numbering import encode
-from yearone.settings import Settings
-from yearone.sources.catalog import GRADES
-from yearone.sources.delimited import split_rows, survey
+from yearone.config.catalog import GRADES
+from yearone.config.settings import Settings
+from yearone.kernels.delimited import split_rows, survey
+from yearone.kernels.dictionary_encoding import encode
+from yearone.kernels.string_views import StringViews
+from yearone.lake.local import LocalLake
 from yearone.sources.reader import read_rows
 from yearone.sources.staging import stage_exports
-from yearone.spans import Spans
 
 RESULTS = ["FROM student_degrees ORDER BY ALL", "FROM row_counts"]
 
@@ -315,9 +315,9 @@ def test_a_field_is_read_alike_however_many_values_it_has(distinct):
 
 
 def test_encoding_is_exact_when_hashes_collide(monkeypatch):
-    usual = Spans.keys
+    usual = StringViews.keys
     without_hashes = np.array([0, 1], np.uint64)
-    monkeypatch.setattr(Spans, "keys", lambda *given: usual(*given) * without_hashes)
+    monkeypatch.setattr(StringViews, "keys", lambda *given: usual(*given) * without_hashes)
     long = "0123456789" * 2
     for values in ([long, "x" + long[1:], long[:-1] + "x", long], [long, long + "0"], [long, ""]):
         assert encode(pa.array(values)).to_pylist() == values

@@ -9,9 +9,9 @@ import pytest
 import rules
 from support import admission, as_text, grade
 from yearone import bundled
-from yearone.mapreduce.engines.embedded import EmbeddedEngine
+from yearone.config.settings import Settings
+from yearone.engines.embedded.engine import EmbeddedEngine
 from yearone.mapreduce.runner import run_job, stage_parquet
-from yearone.settings import Settings
 from yearone.sources.staging import stage_exports
 
 FAULTS = ["", " ", "??", "2011-13", "1850", "0", "-1", "12,5", "NaN", "inf", "no apte", "1 2"]

@@ -8,8 +8,8 @@ import pytest
 
 from support import Office
 from yearone import home, pipeline
-from yearone.errors import DataRefusedError, YearoneError
 from yearone.home import Home
+from yearone.support.errors import DataRefusedError, YearoneError
 
 
 @pytest.mark.parametrize("options", [[], ["--internal"]])
@@ -23,7 +23,7 @@ def test_every_table_and_column_has_a_comment(demo, options):
     )
     assert len(comments) > 30
     assert [row for row in comments if not row[2]] == []
-    assert demo.public("SELECT format_version FROM release", *options) == [(1,)]
+    assert demo.public("SELECT format_version FROM release", *options) == [(2,)]
 
 
 def test_the_students_text_columns_are_plain_text(demo):

@@ -13,7 +13,7 @@ import requests
 
 from support import wait_for, yarn_applications
 from test_hadoop import expected, files_in_hdfs, fill, tables  # noqa: F401
-from yearone.servers import HOST, free_ports, stop_all
+from yearone.support.servers import HOST, free_ports, stop_all
 
 
 def run_apart(office, master):

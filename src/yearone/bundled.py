@@ -2,17 +2,19 @@
 
 from pathlib import Path
 
-_PACKAGE = Path(__file__).parent
-_ROOT = _PACKAGE if (_PACKAGE / "include").is_dir() else _PACKAGE.parents[1]
+PACKAGE = Path(__file__).parent
+_ROOT = PACKAGE if (PACKAGE / "include").is_dir() else PACKAGE.parents[1]
 
 DAGS = _ROOT / "dags"
-DEMO_DEGREES = _ROOT / "include" / "demo_degrees.csv"
-HADOOP = _ROOT / "include" / "hadoop"
-JOBS = _ROOT / "include" / "mapreduce"
-JOB_TEMPLATE = _ROOT / "include" / "job_template"
 PLUGINS = _ROOT / "plugins"
-SQL = _ROOT / "include" / "sql"
-SUITES = _ROOT / "include" / "checks"
+INCLUDE = _ROOT / "include"
+
+DEMO_DEGREES = INCLUDE / "demo_degrees.csv"
+HADOOP = INCLUDE / "hadoop"
+JOBS = INCLUDE / "mapreduce"
+JOB_TEMPLATE = INCLUDE / "job_template"
+SQL = INCLUDE / "sql"
+SUITES = INCLUDE / "checks"
 
 
 def sql(name: str) -> str:

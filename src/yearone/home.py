@@ -11,8 +11,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from yearone.errors import SettingsError
-from yearone.files import exists, is_folder, matching
+from yearone.support.atomic import flush, remove_drafts, replacing
+from yearone.support.errors import SettingsError
+from yearone.support.files import exists, is_folder, matching
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
@@ -31,7 +32,7 @@ RELEASES_KEPT = 30
 RELEASES_WITH_INPUTS = 2
 WHAT_IF = "-what-if"
 """Ends the id of a run that tries other thresholds, and does not become current."""
-REHEARSAL = "-rehearsal"
+DRY_RUN = "-dry-run"
 """Ends the id of a run that will leave nothing behind."""
 RUN_ID = re.compile(rf"\d{{8}}T\d{{6}}\.\d{{3}}Z({WHAT_IF})?")
 
@@ -120,11 +121,8 @@ class Home:
         return release
 
     def make_current(self, release: Path) -> None:
-        link = self.path / ".next"
-        link.unlink(missing_ok=True)
-        link.symlink_to(release.relative_to(self.path))
-        link.replace(self.current)
-        flush(self.path)
+        with replacing(self.current, durable=True) as link:
+            link.symlink_to(release.relative_to(self.path))
 
     def roll_back(self, release: Path) -> None:
         """Make `release` current, and keep the next run from publishing the later ones again."""
@@ -164,7 +162,8 @@ class Home:
             self.mark(release, "withdrawn", False)
 
     def clear_work(self) -> None:
-        (self.path / ".next").unlink(missing_ok=True)
+        for folder in (self.path, self.refusals):
+            remove_drafts(folder)
         shutil.rmtree(self.work, ignore_errors=True)
         self.work.mkdir()
 
@@ -183,11 +182,3 @@ def started_at(run_id: str) -> datetime:
 
 def is_what_if(run: Path) -> bool:
     return run.name.endswith(WHAT_IF)
-
-
-def flush(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)

@@ -3,11 +3,11 @@
 import numpy as np
 import pyarrow as pa
 
-from yearone import vectors
+from yearone.kernels.dictionary_encoding import count_pairs
 from yearone.mapreduce.steps import Task
-from yearone.numbering import count_pairs
 from yearone.sources.values import NO_YEAR, identifiers, parse_number, upper, years_of_dates
 from yearone.study.events import GRADE_EVENTS, Event, Keys
+from yearone.support import arrays
 
 UNKNOWN = 255
 
@@ -16,20 +16,20 @@ def run(task: Task, rows: pa.Table) -> pa.Table:
     keys = Keys(task, rows)
     subject, code = identifiers(rows, "subject", task.file), upper(rows, "code")
     events = {each: event for name, event in GRADE_EVENTS.items() for each in task.params[name]}
-    event = vectors.interpret(code, lambda text: events.get(text, UNKNOWN), np.uint8)
+    event = arrays.interpret(code, lambda text: events.get(text, UNKNOWN), np.uint8)
 
-    keys.ledger.require("subject", subject)
+    keys.fates.require("subject", subject)
     if task.params["year_is_entry"]:
-        dates = vectors.column(rows, "graded_at")
+        dates = arrays.column(rows, "graded_at")
         keys.year = years_of_dates(dates)
         # A row that is not graded yet has no date either.
-        is_undated = vectors.equals(keys.year, NO_YEAR) & ~vectors.equals(code, "")
-        keys.ledger.reject("missing_graded_at", is_undated & vectors.equals(dates, ""))
-        keys.ledger.reject("bad_graded_at", is_undated, dates)
-    keys.ledger.require("code", code)
-    keys.ledger.reject("unknown_code", vectors.equals(event, UNKNOWN), code)
+        is_undated = arrays.equals(keys.year, NO_YEAR) & ~arrays.equals(code, "")
+        keys.fates.reject("missing_graded_at", is_undated & arrays.equals(dates, ""))
+        keys.fates.reject("bad_graded_at", is_undated, dates)
+    keys.fates.require("code", code)
+    keys.fates.reject("unknown_code", arrays.equals(event, UNKNOWN), code)
 
-    number = vectors.interpret(vectors.column(rows, "mark"), parse_number, np.float32)
+    number = arrays.interpret(arrays.column(rows, "mark"), parse_number, np.float32)
     others = {name: rows[name] for name in ("mark", "line")}
     grades = keys.close(subject=subject, event=event, number=number, code=code, **others)
     count_by_degree_and_year(task, grades)
@@ -38,23 +38,23 @@ def run(task: Task, rows: pa.Table) -> pa.Table:
 
 
 def count_by_degree_and_year(task: Task, grades: pa.Table) -> None:
-    degree, year, used = count_pairs(*(vectors.column(grades, name) for name in ("degree", "year")))
+    degree, year, used = count_pairs(*(arrays.column(grades, name) for name in ("degree", "year")))
     task.emit("grade_counts", {"degree": degree, "year": year, "used": used})
 
 
 def list_odd_marks(task: Task, grades: pa.Table) -> None:
-    events, marks = (vectors.column(grades, name) for name in ("event", "number"))
+    events, marks = (arrays.column(grades, name) for name in ("event", "number"))
     # Most splits have none, as the few pairs that occur show.
     pairs = map(np.asarray, count_pairs(events, marks)[:2])
     if any(mask.any() for mask in oddities(task, *pairs).values()):
-        for kind, mask in oddities(task, vectors.decoded(events), vectors.decoded(marks)).items():
+        for kind, mask in oddities(task, arrays.decoded(events), arrays.decoded(marks)).items():
             odd = grades.filter(mask)
             columns = {name: odd[name] for name in odd.column_names}
-            exact = vectors.lookup(vectors.column(odd, "mark"), parse_number, np.float64)
+            exact = arrays.lookup(arrays.column(odd, "mark"), parse_number, np.float64)
             task.emit("odd_marks", columns | {"kind": kind, "file": task.file, "mark": exact})
 
 
-def oddities(task: Task, event: vectors.Array, mark: vectors.Array) -> dict[str, vectors.Array]:
+def oddities(task: Task, event: arrays.Array, mark: arrays.Array) -> dict[str, arrays.Array]:
     """Masks of the marks off the scale, and on the wrong side of its midpoint for their code."""
     lowest, highest = task.params["mark_scale"]
     midpoint = (lowest + highest) / 2

@@ -3,14 +3,14 @@
 import pyarrow as pa
 
 from yearone.mapreduce.steps import Task
-from yearone.sources.ledger import Ledger
 from yearone.sources.values import identifiers
+from yearone.study.row_fates import RowFates
 
 
 def run(task: Task, rows: pa.Table) -> pa.Table:
-    ledger = Ledger(task, rows)
+    fates = RowFates(task, rows)
     columns = {name: identifiers(rows, name, task.file) for name in ("degree", "record", "student")}
     for name, values in columns.items():
-        ledger.require(name, values)
-    used = ledger.close(student=columns["student"], degree=columns["degree"], year=None)
+        fates.require(name, values)
+    used = fates.close(student=columns["student"], degree=columns["degree"], year=None)
     return pa.table(columns).filter(used & (task.params["student_key"] == "record"))

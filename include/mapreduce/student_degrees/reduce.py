@@ -3,7 +3,6 @@
 import numpy as np
 import pyarrow as pa
 
-from yearone import vectors
 from yearone.mapreduce.steps import Task
 from yearone.study.admissions import best_admissions, rows_of
 from yearone.study.careers import NEVER, Careers
@@ -11,6 +10,7 @@ from yearone.study.events import gather
 from yearone.study.plans import follow_successors
 from yearone.study.subjects import course_results, subjects_passed
 from yearone.study.takings import Takings
+from yearone.support import arrays
 
 
 def run(task: Task, admissions: pa.Table, **events: pa.Table) -> pa.Table:
@@ -30,4 +30,4 @@ def run(task: Task, admissions: pa.Table, **events: pa.Table) -> pa.Table:
         "admission_grade": admitted["grade"].take(admission),
         "admission_year": admitted["year"].take(admission),
     }
-    return vectors.only(pa.table(rows), careers.cohort != NEVER)
+    return arrays.only(pa.table(rows), careers.cohort != NEVER)

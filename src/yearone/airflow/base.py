@@ -11,10 +11,10 @@ from airflow.sdk.exceptions import AirflowFailException, AirflowTaskTerminated
 
 from yearone.airflow.alerts import alert_failure
 from yearone.airflow.deployment import Deployment
-from yearone.errors import DataRefusedError, RunOverError, SettingsError
 from yearone.home import Home
+from yearone.support.errors import DataRefusedError, RunOverError, SettingsError
 
-_SUBMITTERS = ("hadoop.application", "mapreduce.engines.spark")
+_SUBMITTERS = ("engines.hadoop.application", "engines.spark.engine")
 
 
 def default_args(deployment: Deployment) -> dict[str, Any]:

@@ -10,8 +10,8 @@ from contextlib import suppress
 from airflow.sdk import Connection
 from airflow.sdk.exceptions import AirflowNotFoundException
 
-from yearone.errors import SettingsError
-from yearone.settings import password_variable
+from yearone.config.settings import password_variable
+from yearone.support.errors import SettingsError
 
 
 def connect_engine(engine: str) -> None:

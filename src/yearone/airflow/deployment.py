@@ -6,9 +6,9 @@ from typing import Annotated
 from pydantic import Field
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from yearone.errors import SettingsError
+from yearone.engines import ENGINES
 from yearone.home import Home, is_a_home
-from yearone.mapreduce.engines import ENGINES
+from yearone.support.errors import SettingsError
 
 NIGHTLY = "yearone_nightly"
 PAGES = "/yearone"

@@ -5,7 +5,7 @@ from typing import Any
 from airflow.sdk import Param
 
 from yearone.airflow.deployment import Deployment
-from yearone.mapreduce.engines import ENGINES
+from yearone.engines import ENGINES
 
 WHAT_IF = "What if: leave these empty to use the settings"
 

@@ -7,8 +7,8 @@ from airflow.sdk import Context, Param
 from yearone.airflow.base import ApplicationLink, YearoneOperator
 from yearone.airflow.deployment import Deployment
 from yearone.airflow.form import place_params
-from yearone.errors import SettingsError
 from yearone.home import Home
+from yearone.support.errors import SettingsError
 
 # Named here, since parsing a DAG may read no folder.
 CATALOGUE = (

@@ -17,10 +17,10 @@ import requests
 from filelock import FileLock, Timeout
 
 from yearone import bundled
-from yearone.errors import SettingsError, YearoneError
-from yearone.files import exists
 from yearone.home import Home
-from yearone.servers import HOST, get_json, is_free, stop_all
+from yearone.support.errors import SettingsError, YearoneError
+from yearone.support.files import exists
+from yearone.support.servers import HOST, get_json, is_free, stop_all
 
 log = logging.getLogger(__name__)
 

@@ -11,8 +11,8 @@ from yearone.airflow.alerts import alert
 from yearone.airflow.base import ApplicationLink, ReportLink, YearoneOperator, no_retry_if_refused
 from yearone.airflow.deployment import PAGES, Deployment
 from yearone.airflow.form import THRESHOLDS
-from yearone.errors import RunOverError
 from yearone.home import INTERNAL_DATABASE, RUN_ID, Home
+from yearone.support.errors import RunOverError
 
 RELEASE = Asset("yearone_release")
 STAGE = "stage"
@@ -65,7 +65,7 @@ class Stage(YearoneOperator):
     def work(self, context: Context, home: Home) -> str:
         from yearone import pipeline
         from yearone.airflow.connections import connect_engine, connect_sources
-        from yearone.settings import load_settings
+        from yearone.config.settings_file import load_settings
 
         deployment, params = Deployment(), context["params"]
         request = pipeline.Request(
@@ -82,7 +82,7 @@ class Stage(YearoneOperator):
         return pipeline.stage(request, home) or self._end_quietly(context, home)
 
     def _end_quietly(self, context: Context, home: Home) -> NoReturn:
-        from yearone.run import Run
+        from yearone.releases.record import Run
 
         current = Run.load(home.release())
         said = f"Nothing new to publish. The current release is still {current.id}."
@@ -135,8 +135,8 @@ class Announce(YearoneOperator):
     """Updates the asset, but not for a what-if, nor for a home other than the deployment's."""
 
     def work(self, context: Context, home: Home) -> None:
-        from yearone.database import records
-        from yearone.warehouse.query import open_database
+        from yearone.releases.reading import open_database
+        from yearone.support.database import records
 
         release, usual = home.releases / _run_id(context), Deployment().home
         if release != home.current_release() or (usual and Home(usual).path != home.path):

@@ -7,13 +7,13 @@ from urllib.parse import urlencode
 from airflow.api_fastapi.core_api.security import requires_access_dag
 from fastapi import Depends, FastAPI, Request
 from fastapi.responses import FileResponse, HTMLResponse
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from yearone.airflow.deployment import NIGHTLY, Deployment
-from yearone.errors import SettingsError
-from yearone.history import list_releases, moved_cells
 from yearone.home import PUBLIC_DATABASE, REPORT, Home, started_at
-from yearone.refusals import read_refusals
+from yearone.releases.history import list_releases, moved_cells
+from yearone.releases.refusals import read_refusals
+from yearone.support.errors import SettingsError
+from yearone.support.templates import templates_of
 
 # These pages share Airflow's origin and show text from the exports, so they may run no script.
 HEADERS = {
@@ -25,9 +25,7 @@ HEADERS = {
 app = FastAPI(
     dependencies=[Depends(requires_access_dag("GET", param_dag_id=NIGHTLY))], openapi_url=None
 )
-templates = Environment(
-    loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined, trim_blocks=True
-)
+templates = templates_of(__package__)
 templates.filters["when"] = lambda run_id: f"{started_at(run_id):%d %b %Y, %H:%M} UTC"
 
 

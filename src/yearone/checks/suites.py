@@ -8,9 +8,9 @@ import yaml
 from pydantic import ValidationError
 
 from yearone import bundled
-from yearone.errors import SettingsError
-from yearone.files import entries
-from yearone.settings import Section, describe
+from yearone.config.sections import Section, describe
+from yearone.support.errors import SettingsError
+from yearone.support.files import entries
 
 Action = Literal["refuse", "withhold", "list"]
 

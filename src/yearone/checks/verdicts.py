@@ -6,7 +6,7 @@ from typing import Literal, Self
 from pydantic import BaseModel
 
 from yearone.checks.suites import Action
-from yearone.errors import DataRefusedError
+from yearone.support.errors import DataRefusedError
 
 Outcome = Literal["passed", "refused", "accepted", "withheld", "listed"]
 

@@ -11,7 +11,7 @@ import click
 from yearone import __version__
 from yearone.cli import airflow, answers, cluster, job, releases, study
 from yearone.cli.output import TerminalFormatter, printable_lines
-from yearone.errors import YearoneError, explain
+from yearone.support.errors import YearoneError, explain
 
 
 def _tune_the_interpreter() -> None:

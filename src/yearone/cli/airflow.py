@@ -25,8 +25,8 @@ def airflow(exports: Path | None, port: int, home: Path | None) -> None:
     It listens on 127.0.0.1 only, keeps its state in HOME/airflow, and runs until Ctrl-C.
     """
     from yearone.airflow.local import USER, LocalAirflow, require_airflow
-    from yearone.demo import write_demo_exports
     from yearone.home import Home
+    from yearone.tools.demo import write_demo_exports
 
     require_airflow()
     place = Home(home)

@@ -7,7 +7,7 @@ import click
 
 from yearone.cli.options import home_option
 from yearone.cli.output import FORMATS, print_rows, print_table, printable_lines
-from yearone.errors import DamagedSplitError, SettingsError, YearoneError
+from yearone.support.errors import DamagedSplitError, SettingsError, YearoneError
 
 release_option = click.option(
     "--release", metavar="ID", help="An earlier release.  [default: the current one]"
@@ -37,7 +37,7 @@ def sql(query: str, internal: bool, release: str | None, style: str, home: Path 
     import duckdb
 
     from yearone.home import INTERNAL_DATABASE, PUBLIC_DATABASE, Home
-    from yearone.warehouse.query import open_database
+    from yearone.releases.reading import open_database
 
     place, name = Home(home), INTERNAL_DATABASE if internal else PUBLIC_DATABASE
     path = place.release(release) / name
@@ -86,9 +86,9 @@ def report(internal: bool, output: Path | None, release: str | None, home: Path 
 def export(file: Path, table: str, release: str | None, home: Path | None) -> None:
     """Write the public tables as .xlsx, one of them as .csv, or the chart as .svg."""
     from yearone.home import Home
-    from yearone.report import exporting
+    from yearone.tools import export
 
-    exporting.export(Home(home).release(release), file, table)
+    export.export(Home(home).release(release), file, table)
     click.echo(f"Wrote {file}")
 
 
@@ -98,12 +98,12 @@ def export(file: Path, table: str, release: str | None, home: Path | None) -> No
 @home_option
 def explain(student: str, release: str | None, home: Path | None) -> None:
     """Show one student's rows in the exports, and each step to their status."""
-    from yearone import explaining
     from yearone.home import Home
+    from yearone.tools import explain
 
     place = Home(home)
     try:
-        found = explaining.explain(student, place.release(release), place)
+        found = explain.explain(student, place.release(release), place)
     except DamagedSplitError as error:
         raise YearoneError(f"{error} Only the newest and pinned releases keep theirs.") from None
     if not found.rows:

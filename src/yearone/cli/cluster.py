@@ -8,7 +8,7 @@ import click
 from yearone.cli.options import home_option
 
 if TYPE_CHECKING:
-    from yearone.hadoop.cluster import Cluster
+    from yearone.engines.hadoop.cluster import Cluster
 
 
 @click.group()
@@ -52,7 +52,7 @@ def down(home: Path | None) -> None:
 
 
 def _cluster(home: Path | None) -> Cluster:
-    from yearone.hadoop.cluster import Cluster
+    from yearone.engines.hadoop.cluster import Cluster
     from yearone.home import Home
 
     return Cluster(Home(home))

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from yearone.mapreduce.engines import ENGINES
+from yearone.engines import ENGINES
 
 home_option = click.option(
     "--home",

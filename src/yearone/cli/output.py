@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
-from yearone.errors import SettingsError
-from yearone.spreadsheets import write_csv
+from yearone.support.errors import SettingsError
+from yearone.support.spreadsheets import write_csv
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection

@@ -6,7 +6,7 @@ import click
 
 from yearone.cli.options import home_option
 from yearone.cli.output import print_table
-from yearone.errors import YearoneError
+from yearone.support.errors import YearoneError
 
 release_argument = click.argument("release", metavar="ID")
 
@@ -15,8 +15,8 @@ release_argument = click.argument("release", metavar="ID")
 @home_option
 def releases(home: Path | None) -> None:
     """List the releases, newest first."""
-    from yearone.history import list_releases
     from yearone.home import Home
+    from yearone.releases.history import list_releases
 
     listed = list_releases(Home(home))
     print_table(
@@ -34,8 +34,8 @@ def diff(before: str, after: str, home: Path | None) -> None:
 
     B is the current release unless given. Suppressed cells are shown too.
     """
-    from yearone.history import changed_inputs, changed_settings, moved_cells
     from yearone.home import INTERNAL_DATABASE, Home
+    from yearone.releases.history import changed_inputs, changed_settings, moved_cells
 
     pair = Home(home).release(before), Home(home).release(after)
     cells = [
@@ -95,12 +95,12 @@ def recompute(release: str, home: Path | None) -> None:
 
     Publishes nothing, and exits 1 if they differ.
     """
-    from yearone import rehearsal
     from yearone.home import Home
+    from yearone.tools import dry_run
 
     place = Home(home)
     folder = place.release(release)
-    if differing := rehearsal.recompute(folder, place):
+    if differing := dry_run.recompute(folder, place):
         raise YearoneError(f"{folder.name} comes out differently in: {', '.join(differing)}.")
     click.echo(f"{folder.name} comes out the same.")
 

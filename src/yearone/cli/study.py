@@ -14,8 +14,8 @@ from yearone.cli.options import (
     shrink_option,
 )
 from yearone.cli.output import print_rows, printable_lines
-from yearone.errors import YearoneError
-from yearone.files import exists
+from yearone.support.errors import YearoneError
+from yearone.support.files import exists
 
 
 @click.command()
@@ -25,10 +25,10 @@ def demo(home: Path | None) -> None:
 
     They are the size of one university's, and are left in HOME/demo-exports.
     """
-    _start_the_judge()
+    _start_gx_first()
     from yearone import pipeline
-    from yearone.demo import write_demo_exports
     from yearone.home import Home
+    from yearone.tools.demo import write_demo_exports
 
     place = Home(home)
     pipeline.run(pipeline.Request(write_demo_exports(place)), place)
@@ -45,8 +45,8 @@ def init(exports: Path, config: Path | None, home: Path | None) -> None:
     The draft is printed, and is saved as EXPORTS/yearone.toml if there are no settings yet. It
     lists the grade codes in the files, for you to classify.
     """
-    from yearone.drafting import draft_settings
-    from yearone.settings import FILE_NAME
+    from yearone.config.settings_file import FILE_NAME
+    from yearone.tools.init import draft_settings
 
     draft, path = draft_settings(exports.resolve(), config), exports / FILE_NAME
     click.echo(draft, nl=False)
@@ -68,15 +68,15 @@ def check(home: Path | None, **request: Any) -> None:
 
     Prints what became of the rows, with samples of those rejected. It may show student ids.
     """
-    _start_the_judge()
+    _start_gx_first()
     from yearone import pipeline
     from yearone.home import Home
-    from yearone.rehearsal import rehearsing
+    from yearone.tools.dry_run import dry_running
     from yearone.warehouse.results import open_results
 
     place = Home(home)
     try:
-        with rehearsing(pipeline.Request(**request), place) as work:
+        with dry_running(pipeline.Request(**request), place) as work:
             with open_results(work) as db:
                 for name in ("row_counts", "reasons", "samples"):
                     query = bundled.sql(f"check/{name}")
@@ -105,7 +105,7 @@ def run(home: Path | None, **request: Any) -> None:
     EXPORTS holds the admissions (acces*.txt, admissions*.xlsx, ...) and the grades
     (qualificacio*.txt, grades*.csv, ...). A run that is refused leaves the last release as it is.
     """
-    _start_the_judge()
+    _start_gx_first()
     from yearone import pipeline
     from yearone.home import Home
 
@@ -117,11 +117,11 @@ def run(home: Path | None, **request: Any) -> None:
 COMMANDS = (demo, init, check, run)
 
 
-def _start_the_judge() -> None:
+def _start_gx_first() -> None:
     """Before this process loads its own libraries."""
-    from yearone.checks.process import start_judge
+    from yearone.checks.gx_process import start_gx
 
-    start_judge()
+    start_gx()
 
 
 def _print_release(release: Path) -> None:
@@ -133,7 +133,7 @@ def _print_release(release: Path) -> None:
 
 def _print_summary(release: Path) -> None:
     from yearone.home import PUBLIC_DATABASE
-    from yearone.warehouse.query import open_database
+    from yearone.releases.reading import open_database
 
     with open_database(release / PUBLIC_DATABASE) as db:
         print_rows(db, bundled.sql("summary"), "table")

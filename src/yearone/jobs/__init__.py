@@ -12,14 +12,14 @@ import pyarrow as pa
 import pyarrow.parquet as parquet
 
 from yearone import bundled
-from yearone.errors import SettingsError
-from yearone.files import exists, matching
+from yearone.engines import ENGINES
 from yearone.home import Home
 from yearone.jobs.chain import Chain
 from yearone.jobs.writing import open_destination
-from yearone.mapreduce.engines import ENGINES
 from yearone.mapreduce.job import DEFINITION, Job, load_job
 from yearone.mapreduce.steps import Rows, Task
+from yearone.support.errors import SettingsError
+from yearone.support.files import exists, matching
 
 __all__ = ["Job", "Rows", "Task", "catalogue", "collect", "new", "run"]
 

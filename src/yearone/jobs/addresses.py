@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 from urllib.parse import parse_qsl, urlsplit
 
-from yearone.errors import SettingsError
+from yearone.support.errors import SettingsError
 
 USER_VARIABLE, PASSWORD_VARIABLE = "YEARONE_CASSANDRA_USER", "YEARONE_CASSANDRA_PASSWORD"
 

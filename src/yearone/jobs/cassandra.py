@@ -15,12 +15,12 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as parquet
 
-from yearone.errors import DataRefusedError, SettingsError, YearoneError
+from yearone.config.catalog import Source
 from yearone.jobs.addresses import PASSWORD_VARIABLE, USER_VARIABLE, Address
 from yearone.mapreduce.job import MAIN_OUTPUT, Job
 from yearone.mapreduce.outputs import Outputs
 from yearone.sources.any_table import pick_columns
-from yearone.sources.catalog import Source
+from yearone.support.errors import DataRefusedError, SettingsError, YearoneError
 
 try:
     import cassandra

@@ -11,18 +11,19 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from yearone import bundled
-from yearone.errors import DamagedSplitError, DataRefusedError, SettingsError
-from yearone.files import exists, is_folder
+from yearone.config.catalog import SOURCES
+from yearone.config.settings import Settings
+from yearone.config.settings_file import load_settings
+from yearone.engines import open_engine
 from yearone.home import Home
 from yearone.jobs.reading import Reading, open_input
-from yearone.mapreduce.engines import Engine, open_engine
 from yearone.mapreduce.job import DEFINITION, Input, Job, load_job
 from yearone.mapreduce.outputs import Outputs
-from yearone.mapreduce.runner import run_plan, stage_parquet
+from yearone.mapreduce.runner import Engine, run_plan, stage_parquet
 from yearone.mapreduce.tasks import Plan
 from yearone.mapreduce.trial import try_job
-from yearone.settings import Settings, load_settings
-from yearone.sources.catalog import SOURCES
+from yearone.support.errors import DamagedSplitError, DataRefusedError, SettingsError
+from yearone.support.files import exists, is_folder
 
 log = logging.getLogger(__name__)
 

@@ -10,21 +10,22 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as parquet
 
-from yearone.errors import DataRefusedError, SettingsError
-from yearone.files import exists, is_folder
+from yearone.config.catalog import Source
+from yearone.config.settings import Settings, SourceSettings
 from yearone.jobs.addresses import is_cassandra
-from yearone.lake import Lake, digest_of
+from yearone.lake import Lake
+from yearone.lake.splits import SPLIT_BYTES, Layout, Split
 from yearone.mapreduce.job import Input
 from yearone.mapreduce.tasks import read_split
-from yearone.parallel import in_background, in_parallel
-from yearone.settings import Settings, SourceSettings
 from yearone.sources.any_table import lines_text, pick_columns, table_source, table_text
-from yearone.sources.catalog import Source
 from yearone.sources.discovery import candidates, find_files
 from yearone.sources.forms.export import Export, Text
-from yearone.sources.layout import Layout, standard_layout
-from yearone.sources.splits import SPLIT_BYTES, Split
+from yearone.sources.layout import standard_layout
 from yearone.sources.staging import Stager, unchanging
+from yearone.support.digests import digest_of
+from yearone.support.errors import DataRefusedError, SettingsError
+from yearone.support.files import exists, is_folder
+from yearone.support.parallel import in_background, in_parallel
 
 ROWS_A_SPLIT = 1 << 19
 LOCAL_SPLIT_BYTES = 16 << 20

@@ -9,13 +9,13 @@ from pathlib import Path
 import polars as pl
 import pyarrow as pa
 
-from yearone.errors import SettingsError
-from yearone.files import is_folder
 from yearone.jobs.addresses import is_cassandra
 from yearone.mapreduce.job import MAIN_OUTPUT, Job
 from yearone.mapreduce.outputs import Outputs
-from yearone.parallel import in_parallel
-from yearone.spreadsheets import FORMULA
+from yearone.support.errors import SettingsError
+from yearone.support.files import is_folder
+from yearone.support.parallel import in_parallel
+from yearone.support.spreadsheets import FORMULA
 
 log = logging.getLogger(__name__)
 

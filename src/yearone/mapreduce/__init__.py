@@ -1,1 +1,1 @@
-"""Jobs written as whole-batch steps, the tasks that run them, and the engines that run those."""
+"""Jobs written as whole-batch steps, and the two tasks that every engine runs."""

@@ -8,9 +8,9 @@ from typing import Annotated, Any, Literal, Self
 import pyarrow as pa
 from pydantic import Field, PlainSerializer, PlainValidator, ValidationError, model_validator
 
-from yearone.errors import SettingsError
-from yearone.settings import Section, describe
-from yearone.sources.catalog import SOURCES
+from yearone.config.catalog import SOURCES
+from yearone.config.sections import Section, describe
+from yearone.support.errors import SettingsError
 
 DEFINITION = "job.toml"
 MAIN_OUTPUT = "output"

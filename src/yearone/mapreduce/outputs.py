@@ -1,6 +1,5 @@
 """A job's results on disk: a folder of Parquet files for each of its outputs."""
 
-import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from itertools import groupby, islice
@@ -9,8 +8,9 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as parquet
 
-from yearone.files import entries
 from yearone.mapreduce.job import MAIN_OUTPUT, Job
+from yearone.support.atomic import replacing
+from yearone.support.files import entries
 
 SMALL_BYTES = 32 << 10
 FEW_FILES, MOST_JOINED = 8, 500
@@ -35,18 +35,16 @@ class Outputs:
 @contextmanager
 def writing_outputs(job: Job, folder: Path) -> Iterator[Outputs]:
     """The folder appears whole or not at all, and no output is left without a file."""
-    draft = Outputs(folder.with_suffix(".partial"))
-    for old in (folder, draft.folder):
-        shutil.rmtree(old, ignore_errors=True)
-    for name in job.outputs:
-        (draft.folder / name).mkdir(parents=True)
-    yield draft
-    for name, schema in job.outputs.items():
-        if not draft.files(name):
-            parquet.write_table(schema.empty_table(), draft.folder / name / "empty.parquet")
-    for name in job.side_outputs:
-        _join_small_files(draft.files(name))
-    draft.folder.rename(folder)
+    with replacing(folder) as partial:
+        draft = Outputs(partial)
+        for name in job.outputs:
+            (partial / name).mkdir(parents=True)
+        yield draft
+        for name, schema in job.outputs.items():
+            if not draft.files(name):
+                parquet.write_table(schema.empty_table(), partial / name / "empty.parquet")
+        for name in job.side_outputs:
+            _join_small_files(draft.files(name))
 
 
 def _join_small_files(files: list[Path]) -> None:

@@ -4,22 +4,32 @@ import math
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as parquet
 
-from yearone.lake import Lake, digest_of, read_range
-from yearone.mapreduce.engines import Engine
+from yearone.lake import Lake
+from yearone.lake.local import read_range
+from yearone.lake.splits import Inputs, Split
 from yearone.mapreduce.job import Job, load_job
 from yearone.mapreduce.outputs import Outputs, writing_outputs
 from yearone.mapreduce.tasks import BOUNDARIES, Plan, result_of, run_map
-from yearone.parallel import in_parallel
-from yearone.sources.splits import Inputs, Split
+from yearone.support.digests import digest_of
+from yearone.support.parallel import in_parallel
 
 MIN_PARTITIONS = 2
 SPLITS_FOR_EACH_SAMPLED = 6
+
+
+class Engine(Protocol):
+    @property
+    def lake(self) -> Lake:
+        """Where this engine's map tasks find their splits."""
+
+    def run(self, plan: Plan, outputs: Outputs) -> None:
+        """Map every split and reduce every partition, adding what they emit to `outputs`."""
 
 
 def run_job(

@@ -13,12 +13,12 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from yearone import vectors
-from yearone.mapreduce.packing import MOST_BITS, pack, unpack
-from yearone.mapreduce.partitioning import Partitioning, by_hash, by_range
-from yearone.numbering import encode, encode_in_parts
-from yearone.spans import Spans
-from yearone.vectors import Array
+from yearone.kernels.bit_packing import MOST_BITS, pack, unpack
+from yearone.kernels.dictionary_encoding import encode, encode_in_parts
+from yearone.kernels.partitioning import Partitioning, by_hash, by_range
+from yearone.kernels.string_views import StringViews
+from yearone.support import arrays
+from yearone.support.arrays import Array
 
 
 class _Divided(NamedTuple):
@@ -41,7 +41,7 @@ def to_blocks(
     """Divide rows by their key's hash or, given `boundaries`, its range. A block stands alone."""
     if not len(rows):
         return
-    columns = {name: vectors.column(rows, name) for name in rows.column_names}
+    columns = {name: arrays.column(rows, name) for name in rows.column_names}
     keys = [columns[name] for name in key]
     parts = by_hash(keys, partitions) if boundaries is None else by_range(keys[0], boundaries)
     sizes, codes, bits = np.diff(parts.starts), [], list[int]()
@@ -49,7 +49,7 @@ def to_blocks(
     for name, column in columns.items():
         divided = _divided(column, parts, name in key and boundaries is None)
         if sum(bits) + divided.bits > MOST_BITS:
-            divided = _divided(vectors.plain(column), parts, repeats=False)
+            divided = _divided(arrays.plain(column), parts, repeats=False)
         packed[f"values of {name}"] = pa.LargeListArray.from_arrays(divided.starts, divided.values)
         packed[f"shift of {name}"] = np.full(len(sizes), sum(bits), np.uint8)
         packed[f"bits of {name}"] = np.full(len(sizes), divided.bits, np.uint8)
@@ -87,15 +87,15 @@ def _divided(column: pa.Array, parts: Partitioning, repeats: bool) -> _Divided:
     if isinstance(column, pa.DictionaryArray):
         values = column.dictionary
         if column.indices.null_count or values.null_count:
-            return _divided(vectors.plain(column), parts, repeats)
+            return _divided(arrays.plain(column), parts, repeats)
         if len(values) * count > len(column):
-            return _divided(vectors.plain(column), parts, repeats=True)
+            return _divided(arrays.plain(column), parts, repeats=True)
         starts = np.arange(count + 1) * len(values)
-        return _coded(pa.concat_arrays([values] * count), starts, vectors.codes(column))
+        return _coded(pa.concat_arrays([values] * count), starts, arrays.codes(column))
     if column.null_count == len(column):
         return _Divided(pa.nulls(count, column.type), np.arange(count + 1))
     if column.type == pa.string() and repeats and not column.null_count:
-        codes, values, starts = encode_in_parts(Spans.of(column), *parts)
+        codes, values, starts = encode_in_parts(StringViews.of(column), *parts)
         return _coded(values, starts, parts.moved_back(codes))
     if _are_numbers(column):
         return _Divided(pa.array(parts.moved(np.asarray(column))), parts.starts)
@@ -124,7 +124,7 @@ def _joined(blocks: pa.RecordBatch, field: pa.Field) -> pa.Array:
         text = encode(values)
         if not values.null_count:
             return pa.DictionaryArray.from_arrays(
-                by_row(vectors.codes(text)), text.dictionary, safe=False
+                by_row(arrays.codes(text)), text.dictionary, safe=False
             )
         values = text
     return values.take(by_row(np.arange(len(values), dtype=np.int32)))

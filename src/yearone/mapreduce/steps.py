@@ -14,8 +14,8 @@ from typing import Any, cast
 import numpy as np
 import pyarrow as pa
 
-from yearone.errors import YearoneError
 from yearone.mapreduce.job import Job
+from yearone.support.errors import YearoneError
 
 type Rows = pa.Table | Mapping[str, Any]
 """A table, or its columns by name, where a single value stands for every row."""
@@ -70,7 +70,7 @@ class Task:
         return function(self, **tables)
 
     def _sql(self, step: str, tables: dict[str, pa.Table]) -> Rows:
-        from yearone import database
+        from yearone.support import database
 
         scripts = [(self.folder / name).read_text("utf-8-sig") for name in (*self.job.macros, step)]
         text = "\n;\n".join(scripts)

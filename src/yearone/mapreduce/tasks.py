@@ -11,13 +11,13 @@ import pyarrow as pa
 import pyarrow.parquet as parquet
 from pydantic import BaseModel
 
-from yearone.files import entries
-from yearone.lake import read_range
+from yearone.lake.local import read_range
+from yearone.lake.splits import Inputs, Split
 from yearone.mapreduce import shuffle
 from yearone.mapreduce.job import MAIN_OUTPUT, Input, Job
 from yearone.mapreduce.steps import Task
 from yearone.sources import reader
-from yearone.sources.splits import Inputs, Split
+from yearone.support.files import entries
 
 BOUNDARIES = ".boundaries"
 """The shared table of the keys at which a sorted job's partitions end."""

@@ -6,11 +6,11 @@ from typing import Any
 
 import pyarrow as pa
 
-from yearone.errors import SettingsError
 from yearone.mapreduce.job import DEFINITION, Input, Job
 from yearone.mapreduce.shuffle import from_blocks
 from yearone.mapreduce.steps import StepError, Task
 from yearone.mapreduce.tasks import map_rows
+from yearone.support.errors import SettingsError
 
 
 def try_job(job: Job, folder: Path, params: dict[str, Any], empty: Mapping[str, pa.Table]) -> Job:

@@ -7,9 +7,9 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.figure import Figure
 
-from yearone.errors import YearoneError
+from yearone.report.content import Band, Degree, Study, percent
 from yearone.report.drawing import FAINT, INK, RULE, as_svg, shortened, styled
-from yearone.report.study import Band, Degree, Study, percent
+from yearone.support.errors import YearoneError
 
 # Lengths are in points, and the drawing is laid out in them directly.
 ROW, HEADING = 15.0, 44.0

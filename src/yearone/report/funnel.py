@@ -6,8 +6,8 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
+from yearone.report.content import Band, Row
 from yearone.report.drawing import FAINT, INK, as_svg, shortened, styled
-from yearone.report.study import Band, Row
 
 LIMIT = 3.0902
 """Standard errors: 99.8% of degrees would lie within them."""

@@ -3,13 +3,15 @@
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined, Template
+from jinja2 import Template
 
-from yearone.history import changed_inputs, changed_settings, moved_cells
 from yearone.home import INTERNAL_DATABASE
+from yearone.releases.history import changed_inputs, changed_settings, moved_cells
+from yearone.releases.reading import label
 from yearone.report.chart import draw_chart, leading_band
+from yearone.report.content import Study, percent, read_study
 from yearone.report.funnel import draw_funnel, is_unusual, standing
-from yearone.report.study import Study, label, percent, read_study
+from yearone.support.templates import templates_of
 
 
 def render_report(release: Path) -> str:
@@ -37,13 +39,7 @@ def _render(study: Study, **values: Any) -> str:
 
 
 def _compiled_templates() -> dict[str, Template]:
-    templates = Environment(
-        loader=PackageLoader(__package__),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    templates = templates_of(__package__)
     templates.filters |= {
         "percent": percent,
         "label": label,

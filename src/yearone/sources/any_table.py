@@ -4,13 +4,14 @@ import logging
 import re
 from collections.abc import Mapping, Sequence
 
-from yearone.errors import DataRefusedError
-from yearone.sources.catalog import Source
+from yearone.config.catalog import Source
+from yearone.lake.splits import Layout
 from yearone.sources.forms.decoding import utf8_blocks
 from yearone.sources.forms.export import Export, Text
 from yearone.sources.forms.plain import text_under
 from yearone.sources.headers import HeaderNames, require_few_columns
-from yearone.sources.layout import HEAD_LINES, SEPARATORS, Layout, cells_of, usual_separator
+from yearone.sources.layout import HEAD_LINES, SEPARATORS, cells_of, usual_separator
+from yearone.support.errors import DataRefusedError
 
 log = logging.getLogger(__name__)
 

@@ -4,11 +4,11 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from yearone.errors import DataRefusedError
-from yearone.files import is_folder
-from yearone.settings import FILE_NAME, load_settings
-from yearone.sources.catalog import SOURCES, fold
+from yearone.config.catalog import SOURCES, fold
+from yearone.config.settings_file import FILE_NAME, load_settings
 from yearone.sources.discovery import find_files
+from yearone.support.errors import DataRefusedError
+from yearone.support.files import is_folder
 
 
 def awaited(exports: Path, config: Path | None, quiet_seconds: float) -> str | None:

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 import pyarrow as pa
 
-from yearone.errors import DataRefusedError
-from yearone.lake import PAGE
-from yearone.sources.delimited import split_rows, survey
-from yearone.sources.layout import MAX_ROW_BYTES, Layout, row_too_long
-from yearone.sources.scanning import QUOTE, contains
-from yearone.vectors import Array, empty
+from yearone.kernels.delimited import split_rows, survey
+from yearone.kernels.scanning import QUOTE, contains
+from yearone.lake.local import PAGE
+from yearone.lake.splits import Layout
+from yearone.sources.layout import MAX_ROW_BYTES, row_too_long
+from yearone.support.arrays import Array, empty
+from yearone.support.errors import DataRefusedError
 
 STEP_BYTES = 4 << 20
 

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from yearone.errors import DataRefusedError
-from yearone.files import is_folder, matching
-from yearone.settings import FILE_NAME, Settings, files_named
-from yearone.sources.catalog import SOURCES, Source, fold
+from yearone.config.catalog import SOURCES, Source, fold
+from yearone.config.settings import Settings
+from yearone.config.settings_file import FILE_NAME, files_named
+from yearone.support.errors import DataRefusedError
+from yearone.support.files import is_folder, matching
 
 ENDINGS = (".txt", ".tsv", ".csv", ".dat", ".xlsx", ".parquet", ".jsonl", ".gz")
 

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
-from yearone.errors import DataRefusedError
-from yearone.sources.catalog import Source, fold
+from yearone.config.catalog import Source, fold
+from yearone.support.errors import DataRefusedError
 
 MAX_COLUMNS = 2_000
 

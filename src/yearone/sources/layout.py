@@ -6,38 +6,15 @@ import statistics
 from collections import Counter
 from collections.abc import Iterator
 
-from pydantic import BaseModel, ConfigDict
-
-from yearone.errors import DataRefusedError
-from yearone.sources.catalog import Source
+from yearone.config.catalog import Source
+from yearone.lake.splits import Layout
 from yearone.sources.headers import MAX_COLUMNS, HeaderNames, require_few_columns
+from yearone.support.errors import DataRefusedError
 
 SEPARATORS = "\t;|,"
 HEAD_LINES = 100
 MAX_ROW_BYTES = 1 << 20
 HEAD_BYTES = 2 * MAX_ROW_BYTES
-
-
-class Layout(BaseModel):
-    model_config = ConfigDict(frozen=True)
-
-    source: str
-    """Empty for a table that is none of the registrar's."""
-    separator: str
-    header: tuple[str, ...] | None
-    positions: dict[str, int]
-    """Where each field that the file has stands in a row."""
-    width: int
-    """A value past this many fields is an extra field."""
-    usual_width: int
-    """How many fields most rows have, counting empty ones at the end."""
-    required_width: int
-    """How many fields it takes to reach the last required one."""
-
-    @property
-    def has_quotes(self) -> bool:
-        """In the UIB layout, tabs and no header, a quote is a character like any other."""
-        return self.header is not None or self.separator != "\t"
 
 
 def standard_layout(source: Source) -> Layout:

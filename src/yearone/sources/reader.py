@@ -7,13 +7,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from yearone import vectors
-from yearone.errors import DataRefusedError
-from yearone.sources.catalog import SOURCES
-from yearone.sources.delimited import Rows, split_lines, split_rows
+from yearone.config.catalog import SOURCES
+from yearone.kernels.delimited import Rows, split_lines, split_rows
+from yearone.lake.splits import Layout, Split
 from yearone.sources.headers import HeaderNames
-from yearone.sources.layout import Layout, cells_of
-from yearone.sources.splits import Split
+from yearone.sources.layout import cells_of
+from yearone.support import arrays
+from yearone.support.errors import DataRefusedError
 
 SPACES = " \t\n\r\v\f\x85\xa0\u2007\u2009\u200b\u202f\u3000\ufeff"
 
@@ -28,8 +28,8 @@ def read_rows(
     its file, and `has_extra_fields`.
     """
     columns, lines, has_extra_fields, unwanted = _read(data, split, fields, varied)
-    more = {"line": lines, "has_extra_fields": vectors.as_flags(has_extra_fields)}
-    return vectors.only(pa.table(columns | more), ~unwanted)
+    more = {"line": lines, "has_extra_fields": arrays.as_flags(has_extra_fields)}
+    return arrays.only(pa.table(columns | more), ~unwanted)
 
 
 def read_table(data: pa.Buffer, split: Split) -> pa.Table:
@@ -42,7 +42,7 @@ def read_table(data: pa.Buffer, split: Split) -> pa.Table:
             f"{split.file}, line {lines[has_extra_fields.argmax()]}: this row has more fields than "
             f"the first, which has {split.layout.width}. Correct it."
         )
-    return vectors.only(pa.table(columns), ~unwanted)
+    return arrays.only(pa.table(columns), ~unwanted)
 
 
 def read_lines(data: pa.Buffer, split: Split) -> pa.Table:
@@ -55,7 +55,7 @@ def read_lines(data: pa.Buffer, split: Split) -> pa.Table:
 
 def _read(
     data: pa.Buffer, split: Split, fields: Sequence[str], varied: Collection[str]
-) -> tuple[dict[str, pa.Array], vectors.Array, vectors.Array, vectors.Array]:
+) -> tuple[dict[str, pa.Array], arrays.Array, arrays.Array, arrays.Array]:
     """The columns and, for each row: its line, whether it has extra fields, and if it is no row."""
     layout = split.layout
     assert layout is not None
@@ -68,7 +68,7 @@ def _read(
     for field in fields:
         if field in positions:
             text = rows.text(positions[field]) if field in varied else encoded[positions[field]]
-            columns[field] = vectors.rewrite(text, _trim)
+            columns[field] = arrays.rewrite(text, _trim)
         else:
             nothing = pa.DictionaryArray.from_arrays(np.zeros(len(rows), np.int32), [""])
             columns[field] = nothing.dictionary_decode() if field in varied else nothing
@@ -84,12 +84,12 @@ def _read(
 
 def _other_headers(
     rows: Rows, columns: dict[str, pa.Array], split: Split, layout: Layout
-) -> vectors.Array:
+) -> arrays.Array:
     """A mask of the headers of files that were joined to this one. Their columns must not move."""
     source, mask = SOURCES.get(layout.source), np.zeros(len(rows), bool)
     if not source or not isinstance(columns.get(source.numeric), pa.DictionaryArray):
         return mask
-    has_word = vectors.where(columns[source.numeric], lambda text: text[:1].isalpha())
+    has_word = arrays.where(columns[source.numeric], lambda text: text[:1].isalpha())
     if not len(suspects := np.flatnonzero(has_word)):
         return mask
     written = rows.rest_of(suspects)
@@ -98,7 +98,7 @@ def _other_headers(
     for line in written.filter(pc.invert(pc.match_substring_regex(written, "[0-9]"))).unique():
         cells = cells_of(line.as_py().strip("\ufeff\r\n"), layout.separator)
         if not names.missing_from(cells):
-            headers = suspects[vectors.equals(written, line.as_py())]
+            headers = suspects[arrays.equals(written, line.as_py())]
             found = names.matches(cells)
             if any(
                 at not in found[field] for field, at in layout.positions.items() if found[field]
@@ -141,25 +141,25 @@ def _swallows_a_row(written: str, layout: Layout) -> bool:
 
 
 def _trim(text: pa.StringArray) -> pa.StringArray:
-    if vectors.raw_bytes(text).view(np.int8).min(initial=127) > ord(" "):
+    if arrays.raw_bytes(text).view(np.int8).min(initial=127) > ord(" "):
         return text
     return pc.utf8_trim(text, SPACES)
 
 
-def _has_text(rows: Rows, position: int, among: vectors.Array, layout: Layout) -> vectors.Array:
+def _has_text(rows: Rows, position: int, among: arrays.Array, layout: Layout) -> arrays.Array:
     """A mask of those rows `among` that hold more than separators and spaces from a field on."""
     mask = np.zeros(len(rows), bool)
     if len(chosen := np.flatnonzero(among)):
         text = rows.rest_of(chosen, position)
         nothing = SPACES + layout.separator + ('"' if layout.has_quotes else "")
-        mask[chosen] = ~vectors.equals(pc.utf8_trim(text, nothing), "")
+        mask[chosen] = ~arrays.equals(pc.utf8_trim(text, nothing), "")
     return mask
 
 
-def _all_equal(columns: dict[str, pa.Array], values: dict[str, str], size: int) -> vectors.Array:
+def _all_equal(columns: dict[str, pa.Array], values: dict[str, str], size: int) -> arrays.Array:
     """A mask of the rows that have all of `values`. One field rules out most splits."""
     mask = np.full(size, bool(values))
     for field, value in values.items():
         if mask.any():
-            mask &= vectors.equals(columns[field], value)
+            mask &= arrays.equals(columns[field], value)
     return mask

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from itertools import takewhile
 from pathlib import Path
 
-from yearone.lake import Lake, digest_of_parts
-from yearone.parallel import in_parallel
+from yearone.lake import Lake
+from yearone.lake.splits import Split
 from yearone.sources.forms import decoding
 from yearone.sources.forms.export import Export, Text
-from yearone.sources.splits import Split
+from yearone.support.digests import digest_of_parts
+from yearone.support.parallel import in_parallel
 
 
 def resume(export: Export, earlier: list[Split], lake: Lake) -> tuple[list[Split], Text] | None:

@@ -12,19 +12,21 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from yearone.errors import DataRefusedError
-from yearone.lake import Lake, digest_of, read_range
-from yearone.parallel import in_background
-from yearone.progress import progress
-from yearone.settings import Settings
+from yearone.config.settings import Settings
+from yearone.kernels.delimited import survey
+from yearone.lake import Lake
+from yearone.lake.local import read_range
+from yearone.lake.splits import SPLIT_BYTES, Inputs, Split
 from yearone.sources.cutting import cut
-from yearone.sources.delimited import survey
 from yearone.sources.discovery import find_files, left_out
 from yearone.sources.forms import read_export
 from yearone.sources.forms.export import Export, Text
 from yearone.sources.resuming import resume
-from yearone.sources.splits import SPLIT_BYTES, Inputs, Split
 from yearone.sources.stamps import Stamps, Texts, stamp
+from yearone.support.digests import digest_of
+from yearone.support.errors import DataRefusedError
+from yearone.support.parallel import in_background
+from yearone.support.progress import progress
 
 log = logging.getLogger(__name__)
 

@@ -7,13 +7,12 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from yearone import __version__
-from yearone.errors import DataRefusedError
-from yearone.lake import digest_of, read_range
-from yearone.sealing import sealed, unsealed
+from yearone.lake.local import read_range
+from yearone.lake.splits import Split
 from yearone.sources.forms.export import Export
 from yearone.sources.layout import HEAD_BYTES
-from yearone.sources.splits import Split
+from yearone.support.digests import checked_content, code_digest, digest_of, with_digest
+from yearone.support.errors import DataRefusedError
 
 SETTLING_SECONDS = 2.0
 """File systems round times by up to this, so a younger file could change and keep its stamp."""
@@ -43,7 +42,7 @@ class Stamps:
         self._before: dict[str, Texts] = {}
         self._now: dict[str, Texts] = {}
         with suppress(OSError, ValueError):
-            self._before = _BY_KEY.validate_json(unsealed(path.read_bytes()))
+            self._before = _BY_KEY.validate_json(checked_content(path.read_bytes()))
 
     def key(self, export: Export) -> str | None:
         """None if the file is too young for its stamp to vouch for it."""
@@ -69,9 +68,9 @@ class Stamps:
     def save(self) -> None:
         if self._now != self._before:
             self._path.parent.mkdir(mode=0o700, exist_ok=True)
-            self._path.write_bytes(sealed(_BY_KEY.dump_json(self._now)))
+            self._path.write_bytes(with_digest(_BY_KEY.dump_json(self._now)))
 
 
 def _key(export: Export, state: object) -> str:
-    facts = __version__, export.source, export.settings, export.path, export.name, state
+    facts = code_digest(), export.source, export.settings, export.path, export.name, state
     return digest_of(ascii(facts).encode())

@@ -10,9 +10,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from yearone import vectors
-from yearone.errors import DataRefusedError
-from yearone.sources.scanning import contains
+from yearone.kernels.scanning import contains
+from yearone.support import arrays
+from yearone.support.errors import DataRefusedError
 
 NO_YEAR = 0
 
@@ -37,14 +37,14 @@ _NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]+)?")
 
 def upper(rows: pa.Table, field: str) -> pa.Array:
     """A column of identifiers or codes, which are compared in upper case."""
-    return vectors.rewrite(vectors.column(rows, field), _upper)
+    return arrays.rewrite(arrays.column(rows, field), _upper)
 
 
 def identifiers(rows: pa.Table, field: str, file: str | None) -> pa.Array:
     """Ids that a spreadsheet has rounded would merge with others, so they refuse the run."""
     ids = upper(rows, field)
     distinct = ids.dictionary if pa.types.is_dictionary(ids.type) else ids
-    if contains(vectors.raw_bytes(distinct), ord("+")):
+    if contains(arrays.raw_bytes(distinct), ord("+")):
         is_rounded = np.asarray(pc.match_substring_regex(ids.cast(pa.string()), _ROUNDED_ID))
         _refuse_any(is_rounded, rows, file, f"rounded the {field} to a number like 1,2E+09")
     return ids
@@ -52,10 +52,10 @@ def identifiers(rows: pa.Table, field: str, file: str | None) -> pa.Array:
 
 def years(rows: pa.Table, file: str | None) -> pa.DictionaryArray:
     """Only years up to 2011-12 look like dates, so losing them would move cohorts: they refuse."""
-    text = vectors.column(rows, "year")
-    is_date = vectors.where(text, _is_year_as_a_date)
+    text = arrays.column(rows, "year")
+    is_date = arrays.where(text, _is_year_as_a_date)
     _refuse_any(is_date, rows, file, "turned a year like 2011-12 into a date")
-    return vectors.interpret(text, parse_year, np.int16)
+    return arrays.interpret(text, parse_year, np.int16)
 
 
 def known(years: pa.DictionaryArray) -> pa.DictionaryArray:
@@ -68,7 +68,7 @@ def known(years: pa.DictionaryArray) -> pa.DictionaryArray:
 def years_of_dates(moments: pa.StringArray) -> pa.DictionaryArray:
     """The academic year, from October to September, of each date; NO_YEAR for anything else."""
     days = pc.utf8_slice_codeunits(moments, 0, len("dd/mm/yyyy")).dictionary_encode()
-    return vectors.interpret(days, _academic_year, np.int16)
+    return arrays.interpret(days, _academic_year, np.int16)
 
 
 def _academic_year(moment: str) -> int:
@@ -86,7 +86,7 @@ def _is_year_as_a_date(text: str) -> bool:
     return bool(is_date) and parse_year(text) == NO_YEAR
 
 
-def _refuse_any(damaged: vectors.Array, rows: pa.Table, file: str | None, damage: str) -> None:
+def _refuse_any(damaged: arrays.Array, rows: pa.Table, file: str | None, damage: str) -> None:
     if damaged.any():
         raise DataRefusedError(
             f"{file}, line {rows['line'][int(damaged.argmax())]}: a spreadsheet has {damage}. "
@@ -95,7 +95,7 @@ def _refuse_any(damaged: vectors.Array, rows: pa.Table, file: str | None, damage
 
 
 def _upper(text: pa.StringArray) -> pa.StringArray:
-    if vectors.raw_bytes(text).max(initial=0) < ord("a"):
+    if arrays.raw_bytes(text).max(initial=0) < ord("a"):
         return text
     return pc.utf8_upper(text)
 

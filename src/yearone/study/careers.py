@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from yearone.compiling import compiled
+from yearone.kernels.compiling import compiled
 from yearone.study.events import GRADE_EVENTS, Event
 from yearone.study.takings import Takings
-from yearone.vectors import Array
+from yearone.support.arrays import Array
 
 _GRADED = sum(1 << event for event in GRADE_EVENTS.values())
 _PRESENT = _GRADED | 1 << Event.REGISTERED | 1 << Event.ENROLLED

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from yearone import vectors
-from yearone.compiling import read_only
+from yearone.kernels.compiling import read_only
 from yearone.mapreduce.steps import Task
-from yearone.sources.ledger import Ledger
 from yearone.sources.values import NO_YEAR, identifiers, known, years
 from yearone.study.records import Records
-from yearone.vectors import Array
+from yearone.study.row_fates import RowFates
+from yearone.support import arrays
+from yearone.support.arrays import Array
 
 
 class Event(IntEnum):
@@ -46,23 +46,23 @@ class Keys:
     def __init__(self, task: Task, rows: pa.Table) -> None:
         self.student = identifiers(rows, "student", task.file)
         self.degree = identifiers(rows, "degree", task.file)
-        self.year, written_year = years(rows, task.file), vectors.column(rows, "year")
-        self.ledger = ledger = Ledger(task, rows)
-        ledger.require("year", written_year)
-        ledger.reject("bad_year", vectors.equals(self.year, NO_YEAR), written_year)
-        ledger.require("degree", self.degree)
-        ledger.require("student", self.student)
+        self.year, written_year = years(rows, task.file), arrays.column(rows, "year")
+        self.fates = fates = RowFates(task, rows)
+        fates.require("year", written_year)
+        fates.reject("bad_year", arrays.equals(self.year, NO_YEAR), written_year)
+        fates.require("degree", self.degree)
+        fates.require("student", self.student)
         if task.params["student_key"] == "record":
             record = self.student
             self.student, owners = task.prepared("records", Records).owners(self.degree, record)
-            ledger.reject("unknown_record", owners == 0, record)
-            ledger.reject("ambiguous_record", owners > 1, record)
+            fates.reject("unknown_record", owners == 0, record)
+            fates.reject("ambiguous_record", owners > 1, record)
 
     def close(self, **columns: Any) -> pa.Table:
         """The rows that are used: these three columns, and those given."""
         keys = {"student": self.student, "degree": self.degree}
-        used = self.ledger.close(**keys, year=known(self.year))
-        return vectors.only(pa.table(keys | {"year": self.year} | columns), used)
+        used = self.fates.close(**keys, year=known(self.year))
+        return arrays.only(pa.table(keys | {"year": self.year} | columns), used)
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,7 @@ def gather(tables: Iterable[pa.Table]) -> Events:
     filled = [table for table in tables if len(table)] or tables[:1]
 
     def text(name: str) -> pa.DictionaryArray:
-        parts = [vectors.column(table, name).dictionary_encode() for table in filled]
+        parts = [arrays.column(table, name).dictionary_encode() for table in filled]
         return pa.chunked_array(parts).combine_chunks() if parts[1:] else parts[0]
 
     def numbers(name: str) -> Array:
@@ -93,5 +93,5 @@ def gather(tables: Iterable[pa.Table]) -> Events:
         return read_only(np.concatenate(parts)) if parts[1:] else parts[0]
 
     texts = [text(name) for name in ("student", "degree", "subject")]
-    columns = [*map(vectors.codes, texts), *map(numbers, ("year", "event", "number"))]
+    columns = [*map(arrays.codes, texts), *map(numbers, ("year", "event", "number"))]
     return Events(*columns, *(each.dictionary for each in texts))

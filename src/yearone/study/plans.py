@@ -6,8 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from yearone.compiling import read_only
-from yearone.numbering import group_codes
+from yearone.kernels.compiling import read_only
+from yearone.kernels.dictionary_encoding import group_codes
 from yearone.study.events import Event, Events
 
 

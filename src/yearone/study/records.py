@@ -4,10 +4,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from yearone import vectors
-from yearone.numbering import encode, group_codes
-from yearone.spans import Spans
-from yearone.vectors import Array
+from yearone.kernels.dictionary_encoding import encode, group_codes
+from yearone.kernels.string_views import StringViews
+from yearone.support import arrays
+from yearone.support.arrays import Array
 
 
 class Records:
@@ -15,10 +15,10 @@ class Records:
 
     def __init__(self, records: pa.Table) -> None:
         degree, record, student = (
-            vectors.column(records, name) for name in ("degree", "record", "student")
+            arrays.column(records, name) for name in ("degree", "record", "student")
         )
         keys, students = encode(_keys(degree, record)), encode(student)
-        (key, owner), _ = group_codes(vectors.codes(keys), vectors.codes(students))
+        (key, owner), _ = group_codes(arrays.codes(keys), arrays.codes(students))
         # After the last, one more for a record that is not listed.
         self._owners = np.bincount(key, minlength=len(keys.dictionary) + 1)
         self._students = pa.concat_arrays([students.dictionary, pa.array([""])])
@@ -26,26 +26,26 @@ class Records:
         is_sole = self._owners[key] == 1
         self._student[key[is_sole]] = owner[is_sole]
 
-        self._keys, prints = keys.dictionary, Spans.of(keys.dictionary).fingerprints()
+        self._keys, prints = keys.dictionary, StringViews.of(keys.dictionary).fingerprints()
         self._order = np.argsort(prints)
         self._prints = prints[self._order]
 
     def owners(self, degree: pa.DictionaryArray, record: pa.Array) -> tuple[pa.Array, Array]:
         """Each row's student if it has just one, and how many the records give it."""
         record = encode(record)
-        (degrees, numbers), pair = group_codes(vectors.codes(degree), vectors.codes(record))
+        (degrees, numbers), pair = group_codes(arrays.codes(degree), arrays.codes(record))
         found = self._find(_keys(degree.dictionary.take(degrees), record.dictionary.take(numbers)))
-        students = Spans.of(self._students).take(self._student[found]).copied()
-        return Spans.of(students).take(pair).copied(), self._owners[found].take(pair)
+        students = StringViews.of(self._students).take(self._student[found]).copied()
+        return StringViews.of(students).take(pair).copied(), self._owners[found].take(pair)
 
     def _find(self, keys: pa.StringArray) -> Array:
-        found, prints = np.full(len(keys), len(self._keys)), Spans.of(keys).fingerprints()
+        found, prints = np.full(len(keys), len(self._keys)), StringViews.of(keys).fingerprints()
         rows = np.argsort(prints)
         first, last = (self._prints.searchsorted(prints[rows], side) for side in ("left", "right"))
         for step in range((last - first).max(initial=0)):  # Two keys may share a fingerprint.
             is_left = first + step < last
             asking, listed = rows[is_left], self._order[first[is_left] + step]
-            is_same = vectors.as_mask(pc.equal(keys.take(asking), self._keys.take(listed)))
+            is_same = arrays.as_mask(pc.equal(keys.take(asking), self._keys.take(listed)))
             found[asking[is_same]] = listed[is_same]
         return found
 

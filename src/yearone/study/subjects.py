@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from yearone.compiling import compiled
-from yearone.numbering import group_codes
+from yearone.kernels.compiling import compiled
+from yearone.kernels.dictionary_encoding import group_codes
 from yearone.study.careers import Careers
 from yearone.study.events import Event
 from yearone.study.takings import NOT_GIVEN, Takings
-from yearone.vectors import Array
+from yearone.support.arrays import Array
 
 _ENROLLED, _FAILED, _PASSED, _RECOGNISED = (
     1 << event for event in (Event.ENROLLED, Event.FAILED, Event.PASSED, Event.RECOGNISED)

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from yearone.compiling import ONE, compiled
-from yearone.numbering import group_codes
+from yearone.kernels.compiling import ONE, compiled
+from yearone.kernels.dictionary_encoding import group_codes
 from yearone.study.events import Event, Events
-from yearone.vectors import Array, empty
+from yearone.support.arrays import Array, empty
 
 NOT_GIVEN = -1.0
 

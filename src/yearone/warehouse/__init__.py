@@ -1,1 +1,1 @@
-"""The DuckDB side: views of a run's results, the release's databases, and queries on them."""
+"""A release's tables: declaring them, building them, and the gate to their public twins."""

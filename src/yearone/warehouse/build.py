@@ -4,12 +4,15 @@ from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from yearone import bundled, database
+from yearone import bundled
 from yearone.checks.verdicts import Verdicts
-from yearone.database import quoted
 from yearone.home import INTERNAL_DATABASE, PUBLIC_DATABASE, REPORT
+from yearone.releases.record import VOLUMES
+from yearone.releases.workspace import Workspace
 from yearone.report.page import render_report
-from yearone.run import JOB_1, VOLUMES, Workspace
+from yearone.study import JOB_1
+from yearone.support import database
+from yearone.support.database import quoted
 from yearone.warehouse.results import add_outputs, open_results
 
 # A format that older clients open. A half-built release is thrown away, so needs no log, and a

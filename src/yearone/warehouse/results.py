@@ -5,11 +5,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from yearone import bundled, database
-from yearone.database import Connection
-from yearone.files import exists
-from yearone.run import JOB_2, Workspace
-from yearone.sources.catalog import SOURCES
+from yearone import bundled
+from yearone.config.catalog import SOURCES
+from yearone.releases.workspace import Workspace
+from yearone.study import JOB_2
+from yearone.support import database
+from yearone.support.database import Connection
+from yearone.support.files import exists
 
 MEMORY_LIMIT = "1GB"
 

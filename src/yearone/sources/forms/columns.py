@@ -7,12 +7,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from yearone import vectors
-from yearone.errors import DataRefusedError
-from yearone.parallel import in_parallel
 from yearone.sources.cells import EXACT_BELOW, as_text
 from yearone.sources.forms.export import Export, Text
 from yearone.sources.layout import standard_layout
+from yearone.support import arrays
+from yearone.support.errors import DataRefusedError
+from yearone.support.parallel import in_parallel
 
 BATCH_ROWS = 1 << 16
 
@@ -32,13 +32,13 @@ def _joined(export: Export, batch: Columns) -> memoryview:
         for field in export.source.fields
     ]
     lines = pc.binary_join_element_wise(*fields, "", "\t")
-    text = vectors.raw_bytes(lines).copy()
+    text = arrays.raw_bytes(lines).copy()
     text[np.cumsum(pc.binary_length(lines)) - 1] = ord("\n")  # In place of the last tab.
     return text.data
 
 
 def _text(export: Export, field: str, values: pa.Array) -> pa.StringArray:
-    values = vectors.plain(values)
+    values = arrays.plain(values)
     kind = values.type
     try:
         text = values.cast(pa.string())
@@ -50,7 +50,7 @@ def _text(export: Export, field: str, values: pa.Array) -> pa.StringArray:
     if pa.types.is_floating(kind) or pa.types.is_decimal(kind):
         text = _numbers(text if kind == pa.float32() else values, kind)
     text = text.fill_null("")
-    if vectors.raw_bytes(text).min(initial=255) <= ord("\r"):
+    if arrays.raw_bytes(text).min(initial=255) <= ord("\r"):
         text = pc.replace_substring_regex(text, r"[\t\r\n]", " ")
     return text
 

@@ -8,10 +8,10 @@ import chardet
 import numpy as np
 import pyarrow as pa
 
-from yearone.errors import DataRefusedError
-from yearone.sources.delimited import split_lines, survey
+from yearone.kernels.delimited import split_lines, survey
 from yearone.sources.forms.export import Export
 from yearone.sources.layout import MAX_ROW_BYTES, row_too_long
+from yearone.support.errors import DataRefusedError
 
 BLOCK_BYTES = 4 << 20
 SAMPLE_BYTES = 64 << 10

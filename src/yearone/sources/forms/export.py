@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from yearone.errors import DataRefusedError
-from yearone.settings import SourceSettings
-from yearone.sources.catalog import Source
+from yearone.config.catalog import Source
+from yearone.config.settings import SourceSettings
+from yearone.lake.splits import Layout
 from yearone.sources.headers import HeaderNames
-from yearone.sources.layout import Layout
+from yearone.support.errors import DataRefusedError
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,12 @@ from functools import partial
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from yearone import vectors
-from yearone.parallel import in_parallel
 from yearone.sources.cutting import cut_short
 from yearone.sources.forms.columns import Columns, tabular_text
 from yearone.sources.forms.decoding import utf8_lines
 from yearone.sources.forms.export import Export, Text
+from yearone.support import arrays
+from yearone.support.parallel import in_parallel
 
 
 def read(export: Export) -> Iterator[Text]:
@@ -25,7 +25,7 @@ def _fields(export: Export, lines: pa.StringArray) -> Columns:
         raise cut_short(export.name)
     # A line without a digit is a header, on any page, or the rule under one.
     lines = pc.if_else(pc.match_substring_regex(lines, "[0-9]"), lines, "")
-    is_ascii = vectors.raw_bytes(lines).max(initial=0) < 0x80
+    is_ascii = arrays.raw_bytes(lines).max(initial=0) < 0x80
     trim = pc.ascii_trim_whitespace if is_ascii else pc.utf8_trim_whitespace
     return {
         field: trim(

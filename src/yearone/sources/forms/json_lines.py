@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 import pyarrow as pa
 
-from yearone import bundled, database, vectors
-from yearone.errors import DataRefusedError
-from yearone.parallel import in_parallel
+from yearone import bundled
 from yearone.sources.forms.columns import Columns, tabular_text
 from yearone.sources.forms.decoding import utf8_lines
 from yearone.sources.forms.export import Export, Text
+from yearone.support import arrays, database
+from yearone.support.errors import DataRefusedError
+from yearone.support.parallel import in_parallel
 
 
 def read(export: Export) -> Iterator[Text]:
@@ -43,7 +44,7 @@ def _surveyed(lines: pa.StringArray) -> tuple[pa.StringArray, int | None, list[s
 def _values(batch: tuple[pa.StringArray, dict[str, str]]) -> Columns:
     lines, keys = batch
     pointers = ["/" + key.replace("~", "~0").replace("/", "~1") for key in keys.values()]
-    flat = vectors.column(_query("values", lines, pointers=pointers), "values").flatten()
+    flat = arrays.column(_query("values", lines, pointers=pointers), "values").flatten()
     return {field: flat[at :: len(keys)] for at, field in enumerate(keys)}
 
 

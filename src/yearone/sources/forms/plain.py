@@ -4,10 +4,11 @@ from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
 from itertools import chain
 
+from yearone.lake.splits import Layout
 from yearone.sources.forms.decoding import utf8_blocks
 from yearone.sources.forms.export import Export, Text
 from yearone.sources.headers import HeaderNames
-from yearone.sources.layout import HEAD_BYTES, SEPARATORS, Layout, find_layout
+from yearone.sources.layout import HEAD_BYTES, SEPARATORS, find_layout
 
 
 def read(export: Export) -> Iterator[Text]:

@@ -9,11 +9,11 @@ from contextlib import chdir
 import duckdb
 import pyarrow as pa
 
-from yearone import database
-from yearone.errors import SettingsError
 from yearone.sources.forms.columns import BATCH_ROWS, Columns, tabular_text
 from yearone.sources.forms.export import Export, Text
 from yearone.sources.forms.remote import fetch_rows
+from yearone.support import database
+from yearone.support.errors import SettingsError
 
 MEMORY_LIMIT = "1GB"
 

@@ -6,11 +6,11 @@ from itertools import chain
 
 import pyarrow as pa
 
-from yearone.errors import SettingsError, YearoneError
-from yearone.settings import password_variable
+from yearone.config.settings import password_variable
 from yearone.sources.cells import as_text
 from yearone.sources.forms.columns import BATCH_ROWS, Columns
 from yearone.sources.forms.export import Export
+from yearone.support.errors import SettingsError, YearoneError
 
 
 def fetch_rows(export: Export) -> Iterator[Columns]:

@@ -8,10 +8,10 @@ import zipfile
 from collections.abc import Iterator
 from dataclasses import replace
 
-from yearone.errors import DataRefusedError
 from yearone.sources import sheets
 from yearone.sources.forms.export import Export, Text
 from yearone.sources.forms.plain import delimited_text
+from yearone.support.errors import DataRefusedError
 
 log = logging.getLogger(__name__)
 

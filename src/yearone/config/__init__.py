@@ -1,0 +1,1 @@
+"""The settings, and the catalogue of sources that they describe."""

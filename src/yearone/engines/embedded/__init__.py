@@ -1,0 +1,1 @@
+"""The embedded engine: threads on this machine, with the shuffle on its disk."""

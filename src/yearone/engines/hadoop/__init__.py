@@ -1,0 +1,1 @@
+"""The Hadoop engine: HDFS, Streaming applications, and a one-machine cluster."""

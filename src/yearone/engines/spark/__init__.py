@@ -1,0 +1,1 @@
+"""The Spark engine: its session, and what runs in an executor."""

@@ -1,0 +1,1 @@
+"""What a release holds, and how to read one of any format."""

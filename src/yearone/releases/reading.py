@@ -1,0 +1,49 @@
+"""Reading a published database."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from yearone import bundled
+from yearone.support.database import as_records, quoted
+
+
+def open_database(path: Path, history: Iterable[Path] = ()) -> duckdb.DuckDBPyConnection:
+    """A connection that can read this database, and can touch no other file.
+
+    With the same database of other releases as `history`, it has a view of that name.
+    """
+    # A spill would write student rows into the release's folder.
+    db = duckdb.connect(config={"temp_directory": "", "autoinstall_known_extensions": False})
+    names = {each: f"release_{number}" for number, each in enumerate(history)} | {path: path.stem}
+    for each, name in names.items():
+        db.execute(quoted(t"ATTACH {each} AS {name:name} (READ_ONLY)"))
+    db.execute(f"USE {path.stem}; DETACH memory")
+    if history:
+        kept = " UNION ALL BY NAME ".join(
+            quoted(t"SELECT {each.parent.name} AS release, * FROM {name:name}.main.failure_index")
+            for each, name in names.items()
+        )
+        db.execute(f"CREATE TEMP VIEW kept AS {kept}; {bundled.sql('history')}")
+    db.execute("SET enable_external_access = false; SET lock_configuration = true")
+    return db
+
+
+def named_table(db: duckdb.DuckDBPyConnection, name: str) -> duckdb.DuckDBPyRelation:
+    """A table for people to read: where it has degrees, it has their names too."""
+    table = db.table(name)
+    if "degree" not in table.columns or "degree_name" in table.columns:
+        return table
+    return db.sql(bundled.sql("named"), params={"name": name})
+
+
+def read_tables(path: Path, names: Iterable[str]) -> dict[str, list[dict[str, Any]]]:
+    with open_database(path) as db:
+        return {name: as_records(named_table(db, name)) for name in names}
+
+
+def label(row: dict[str, Any]) -> str:
+    """A degree's code, and its name if it has one."""
+    return " ".join(filter(None, [row["degree"], row["degree_name"]]))

@@ -1,0 +1,67 @@
+"""The record of a run: what it read, under which settings, and with which code."""
+
+from datetime import datetime
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from yearone import __version__
+from yearone.config.settings import Settings
+from yearone.lake.splits import Inputs, same_inputs
+from yearone.support.errors import YearoneError
+
+FORMAT_VERSION = 2
+"""Of a release's files. Raise it, and migrate, when an older release would no longer open."""
+
+RECORD = "run.json"
+VOLUMES = "volumes.parquet"
+
+
+class Run(BaseModel):
+    """Written once by staging, read by every later step, and kept in the release."""
+
+    model_config = ConfigDict(frozen=True)
+
+    id: str
+    format_version: int = FORMAT_VERSION
+    version: str = __version__
+    code: str = ""
+    """The digest of the code that made it. Format 1 has none."""
+    started_at: datetime
+    inputs_since: datetime
+    """When a run first saw these very inputs."""
+    exports: str
+    engine: str
+    accept_shrink: bool
+    settings: Settings
+    own_suites: dict[str, str]
+    """The text of each file in the home's checks folder."""
+    inputs: Inputs
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        try:
+            run = cls.model_validate_json((folder / RECORD).read_bytes())
+        except ValidationError, FileNotFoundError:
+            raise YearoneError(
+                f"{folder / RECORD} is damaged. Restore it from a backup, or remove its folder."
+            ) from None
+        if run.format_version > FORMAT_VERSION:
+            raise YearoneError(f"{folder} was made by yearone {run.version}. Upgrade to use it.")
+        return run
+
+    def save(self, folder: Path) -> None:
+        (folder / RECORD).write_text(self.model_dump_json(), "utf-8")
+
+    def is_asked_the_same(self, other: Run) -> bool:
+        """Whether both have the same inputs, settings and suites."""
+        deciding = {"settings", "own_suites"}
+        is_alike = self.model_dump(include=deciding) == other.model_dump(include=deciding)
+        return is_alike and same_inputs(self.inputs, other.inputs)
+
+    def digests(self) -> set[str]:
+        return {split.digest for splits in self.inputs.values() for split in splits}
+
+    def params(self) -> dict[str, Any]:
+        return self.settings.params() | {"accept_shrink": self.accept_shrink}

@@ -1,0 +1,161 @@
+"""Synthetic exports the size of one university's. No row describes a real person or degree."""
+
+import logging
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from yearone import bundled
+from yearone.config.settings_file import FILE_NAME
+from yearone.home import Home
+from yearone.support.arrays import Array
+
+log = logging.getLogger(__name__)
+
+SEED = 2017
+APPLICANTS, RECORDS = 40_900, 33_690
+FIRST_YEAR, LAST_YEAR = 2009, 2016
+SUBJECTS_A_DEGREE, SUBJECTS_A_YEAR = 40, 10
+PLANS = pl.read_csv(bundled.DEMO_DEGREES)
+DEGREES = PLANS["degree"].to_list()
+INCOMPLETE_DEGREE = DEGREES.index("TRAN")
+"""A fifth of its grade rows have no code, so it is withheld."""
+OUTLYING_DEGREE = DEGREES.index("CIVL")
+"""Far more of its students with low admission grades fail than elsewhere."""
+
+NOTICE = """\
+# These exports are SYNTHETIC, made by `yearone demo`. No row describes a real person or degree.
+
+[publish]
+synthetic = true
+"""
+
+
+def write_demo_exports(home: Home) -> Path:
+    """The same bytes every time. Returns the folder."""
+    folder = home.path / "demo-exports"
+    log.info("Making synthetic exports in %s", folder)
+    university = _University(np.random.default_rng(SEED))
+    with home.writing():
+        folder.mkdir(exist_ok=True)
+        (folder / FILE_NAME).write_text(NOTICE)
+        for name, rows in university.exports():
+            rows.write_csv(folder / name, separator="\t", include_header=False)
+    return folder
+
+
+class _University:
+    def __init__(self, rng: np.random.Generator) -> None:
+        self.rng = rng
+        self.ids = 1_000_000_000 + rng.choice(900_000_000, APPLICANTS, replace=False)
+        self.admitted_in = rng.integers(FIRST_YEAR - 1, LAST_YEAR, APPLICANTS)
+        self.grade = np.round(5 + 5 * rng.beta(1.3, 2.1, APPLICANTS), 3)
+
+        # A record is one student in one degree. One in ten is a second degree, begun later.
+        firsts = RECORDS * 9 // 10
+        self.student = np.arange(RECORDS) % firsts
+        self.cohort = self.admitted_in[self.student] + 1 + (np.arange(RECORDS) >= firsts)
+        sizes = 1 + 5 * np.exp(-np.arange(len(DEGREES)) / 9)
+        self.degree = rng.choice(len(DEGREES), RECORDS, p=sizes / sizes.sum())
+        ease = rng.uniform(-0.55, 0.55, len(DEGREES))[self.degree]
+        grade = self.grade[self.student]
+        ease[(self.degree == OUTLYING_DEGREE) & (grade < 7)] = -2.2
+        self.ability = 4.85 + 0.5 * (grade - 7) + ease + rng.normal(0, 1.4, RECORDS)
+
+    def exports(self) -> Iterator[tuple[str, pl.DataFrame]]:
+        yield "acces-synthetic.txt", self._admissions()
+        yield "pla-synthetic.txt", PLANS
+        everyone = self._keys(FIRST_YEAR, np.arange(RECORDS))
+        numbers = pl.int_range(1, pl.len() + 1).over("degree").alias("record")
+        yield "expedient-synthetic.txt", everyone.select("degree", numbers, "student")
+        passed = np.zeros((RECORDS, SUBJECTS_A_DEGREE), bool)
+        has_left = np.zeros(RECORDS, bool)
+        for year in range(FIRST_YEAR, LAST_YEAR + 1):
+            is_here = (self.cohort <= year) & ~has_left
+            # Last year's failures come first, so they are retaken.
+            takes = ~passed & (np.cumsum(~passed, axis=1) <= SUBJECTS_A_YEAR) & is_here[:, None]
+            record, subject = np.nonzero(takes)
+            yield f"matricula-synthetic-{year}.txt", self._keys(year, np.flatnonzero(is_here))
+            taken = self._keys(year, record, subject).with_columns(credits=6)
+            yield f"assignatura-synthetic-{year}.txt", taken
+            sittings = []
+            for sitting, month in (("FEB", 2), ("JUN", 6), ("SEP", 9)):
+                rows, passes = self._sit(year, sitting, month, record, subject)
+                sittings.append(rows)
+                passed[record[passes], subject[passes]] = True
+                record, subject = record[~passes], subject[~passes]
+            yield f"qualificacio-synthetic-{year}.txt", pl.concat(sittings)
+            if len(graduates := np.flatnonzero(is_here & passed.all(axis=1))):
+                yield f"assoliment-synthetic-{year}.txt", self._keys(year, graduates)
+                has_left[graduates] = True
+            failures = np.bincount(record, minlength=RECORDS)
+            has_left |= is_here & (self.rng.random(RECORDS) < 0.03 + 0.12 * failures)
+
+    def _keys(self, year: int, record: Array, subject: Array | None = None) -> pl.DataFrame:
+        degree = self.degree[record]
+        columns = {
+            "year": _academic(year),
+            "degree": PLANS["degree"].gather(degree),
+            "student": self.ids[self.student[record]],
+        }
+        subjects = {} if subject is None else {"subject": 20_000 + 100 * degree + subject}
+        return pl.DataFrame(columns | subjects)
+
+    def _admissions(self) -> pl.DataFrame:
+        """Some applicants have an earlier try at the test, which they failed or then bettered."""
+        rng = self.rng
+        earlier = np.flatnonzero(rng.random(APPLICANTS) < 0.04)
+        who = np.concatenate([np.arange(APPLICANTS), earlier])
+        is_earlier = np.arange(len(who)) >= APPLICANTS
+        grade = self.grade[who] - is_earlier * rng.uniform(0.1, 1, len(who))
+        spelled = pl.Series([f"{points / 1000:.3f}".replace(".", ",") for points in range(10_001)])
+        rows = pl.DataFrame(
+            {
+                "student": self.ids[who],
+                "year": [_academic(year) for year in self.admitted_in[who]],
+                "sitting": np.where(np.isin(who, earlier) & ~is_earlier, "SEP", "JUN"),
+                "route": rng.choice(["PAU", "CFGS", "M25"], len(who), p=[0.88, 0.09, 0.03]),
+                "outcome": np.where(grade < 5, "NO APTE", "APTE"),
+                "test_grade": spelled.gather((grade * 950).astype(int)),
+                "final_grade": spelled.gather(np.rint(grade * 1000).astype(int)),
+            }
+        )
+        return rows.with_columns(self._lose("final_grade", 0.002, len(rows)))
+
+    def _sit(
+        self, year: int, sitting: str, month: int, record: Array, subject: Array
+    ) -> tuple[pl.DataFrame, Array]:
+        """One sitting's grade rows, and which of them are passes."""
+        rng, size = self.rng, len(record)
+        ease = 0.6 * np.sin(7 * subject + self.degree[record])  # Some subjects are harder.
+        tenths = np.clip(10 * rng.normal(self.ability[record] + ease, 1.4), 0, 100).astype(int)
+        is_absent = rng.random(size) < np.where(tenths < 35, 0.45, 0.03)
+        code = np.where(is_absent, 0, 1 + np.digitize(tenths, [50, 70, 90, 99]))
+        degree = self.degree[record]
+        dates = [
+            f"{day:02}/{month:02}/{year + 1} {9 + day % 9:02}:{day * 2:02}:00"
+            for day in range(8, 28)
+        ]
+        marks = pl.Series([f"{tenth / 10:g}" for tenth in range(101)] + [None])
+        rows = pl.DataFrame(
+            {
+                **self._keys(year, record, subject).to_dict(),
+                "sitting": sitting,
+                "graded_at": pl.Series(dates).gather(subject % len(dates)),
+                "code": pl.Series(["NP", "SU", "AP", "NT", "EX", "MH"]).gather(code),
+                "mark": marks.gather(np.where(is_absent, 101, tenths)),
+            }
+        )
+        lost_codes = np.where(degree == INCOMPLETE_DEGREE, 0.2, 0.0002)
+        flaws = [self._lose("code", lost_codes, size), self._lose("subject", 0.0001, size)]
+        return rows.with_columns(flaws), code > 1
+
+    def _lose(self, column: str, share: Any, size: int) -> pl.Expr:
+        return pl.when(pl.Series(self.rng.random(size) >= share)).then(column)
+
+
+def _academic(year: int) -> str:
+    return f"{year}-{(year + 1) % 100:02}"
