@@ -21,7 +21,7 @@ matrix: .venv/dev
 soak: .venv/base
 	$(BIN)/python benchmarks/soak.py
 
-bench: .venv/base
+bench: .venv/dev
 	$(BIN)/python benchmarks/compare.py --scale $(SCALE)
 
 lint: .venv/dev

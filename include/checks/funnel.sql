@@ -1,1 +1,1 @@
-FROM funnel_of('job2_output')
+FROM funnel

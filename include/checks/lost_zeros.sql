@@ -1,7 +1,7 @@
 -- A spreadsheet or a data frame that takes ids for numbers drops their leading zeros, or adds ".0"
 -- or thousands marks. Done to only some files, that makes two students, or two degrees, out of one.
 WITH unmatched AS (
-    SELECT DISTINCT student FROM job1_output WHERE admission_grade IS NULL
+    SELECT DISTINCT student FROM student_degrees WHERE admission_grade IS NULL
 ),
 twin_degrees AS (
     SELECT degree
@@ -21,7 +21,7 @@ WHERE as_a_number(student) IN (
 UNION ALL
 SELECT 'are in two degrees with the same code', count()
 FROM (
-    SELECT student FROM job1_output
+    SELECT student FROM student_degrees
     SEMI JOIN twin_degrees USING (degree)
     GROUP BY student, as_a_number(degree) HAVING count() > 1
 )

@@ -21,6 +21,7 @@ SELECT
     read,
     if(faults > 0, faults / (used + ignored + faults), 0) AS rejected_share,
     reasons
-FROM sources_in_use
+FROM source_totals
+SEMI JOIN row_counts USING (source)
 LEFT JOIN summaries USING (source)
 ORDER BY source

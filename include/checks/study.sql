@@ -5,9 +5,12 @@ SELECT
     if(counted > 0, counted - failed, NULL) AS passed_students,
     coalesce(getvariable('current_year')::VARCHAR, 'unknown') AS latest_year
 FROM
-    (SELECT if(count() > 0, count(admission_grade) / count(), NULL) AS matched_share FROM job1_output),
+    (
+        SELECT sum(if(status = 'no_admission', 0, students)) / sum(students) AS matched_share
+        FROM job2_statuses
+    ),
     (
         SELECT coalesce(sum(students), 0)::BIGINT AS counted, sum(failed)::BIGINT AS failed
         FROM job2_output
     )
-WHERE (SELECT min(read) FROM sources_in_use) > 0
+WHERE (SELECT min(read) FROM row_counts) > 0

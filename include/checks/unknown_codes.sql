@@ -8,7 +8,7 @@ WITH commonest AS (
     LIMIT 100
 ),
 nameable AS (
-    SELECT value FROM rejects_of_admitted
+    SELECT value FROM job1_rejects SEMI JOIN job1_admitted USING (student)
     WHERE reason = 'unknown_code'
     GROUP BY value HAVING may_be_named(count(DISTINCT student))
 )

@@ -15,6 +15,7 @@ JOBS = INCLUDE / "mapreduce"
 JOB_TEMPLATE = INCLUDE / "job_template"
 SQL = INCLUDE / "sql"
 SUITES = INCLUDE / "checks"
+TABLES = SQL / "tables"
 
 
 def sql(name: str) -> str:

@@ -26,6 +26,7 @@ DEFAULT_HOME = "yearone-home"
 PUBLIC_DATABASE = "public.duckdb"
 INTERNAL_DATABASE = "internal.duckdb"
 REPORT = "report.html"
+DATABASE_FILES = {"internal": INTERNAL_DATABASE, "public": PUBLIC_DATABASE}
 PUBLIC_FILES = (PUBLIC_DATABASE, REPORT)
 
 RELEASES_KEPT = 30

@@ -1,5 +1,8 @@
+-- Everyone whose start was seen. Without an admission, that is not known in the first year.
 SELECT
-    degree, band, cohort, is_counted, years_to_graduate,
+    degree, band, cohort, status = 'counted' AS is_counted, years_to_graduate,
     sum(COLUMNS('^(students|failed|retained|dropped_out|switched)$'))::BIGINT
 FROM student_degrees
+WHERE status <> 'started_before_data'
+    AND NOT (status = 'no_admission' AND cohort <= getvariable('first_year'))
 GROUP BY ALL

@@ -6,7 +6,7 @@ WITH cells AS (
         sum(failed) AS failed,
         sum(no_passes) AS no_passes
     FROM student_degrees
-    WHERE is_counted
+    WHERE status = 'counted'
     GROUP BY degree, band
 ),
 -- Wilson's score interval, which stays honest for small cells and for indexes near 0 or 1.

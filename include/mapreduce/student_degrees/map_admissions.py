@@ -1,10 +1,10 @@
-"""Judge each admission, and emit the year and grade of those that count."""
+"""Judge each admission, and emit the year, route and grade of those that count."""
 
 import numpy as np
 import pyarrow as pa
 
 from yearone.mapreduce.steps import Task
-from yearone.sources.values import identifiers, known, parse_number, upper, years
+from yearone.sources.values import identifiers, parse_number, upper, years
 from yearone.study.row_fates import RowFates
 from yearone.support import arrays
 
@@ -13,7 +13,7 @@ def run(task: Task, rows: pa.Table) -> pa.Table:
     student, outcome = identifiers(rows, "student", task.file), upper(rows, "outcome")
     grade_text = arrays.column(rows, "final_grade")
     grade = arrays.lookup(grade_text, parse_number, np.float64)
-    year = known(years(rows, task.file))
+    year = years(rows, task.file)
     lowest, highest = task.params["scale"]
 
     fates = RowFates(task, rows)
@@ -25,4 +25,5 @@ def run(task: Task, rows: pa.Table) -> pa.Table:
     fates.reject("out_of_scale", (grade < lowest) | (grade > highest), grade_text)
     used = fates.close(student=student, degree=None, year=year)
 
-    return arrays.only(pa.table({"student": student, "year": year, "grade": grade}), used)
+    columns = {"student": student, "year": year, "route": upper(rows, "route"), "grade": grade}
+    return arrays.only(pa.table(columns), used)

@@ -5,7 +5,7 @@ import pyarrow as pa
 
 from yearone.kernels.dictionary_encoding import count_pairs
 from yearone.mapreduce.steps import Task
-from yearone.sources.values import NO_YEAR, identifiers, parse_number, upper, years_of_dates
+from yearone.sources.values import identifiers, parse_number, upper, years_of_dates
 from yearone.study.events import GRADE_EVENTS, Event, Keys
 from yearone.support import arrays
 
@@ -23,7 +23,7 @@ def run(task: Task, rows: pa.Table) -> pa.Table:
         dates = arrays.column(rows, "graded_at")
         keys.year = years_of_dates(dates)
         # A row that is not graded yet has no date either.
-        is_undated = arrays.equals(keys.year, NO_YEAR) & ~arrays.equals(code, "")
+        is_undated = arrays.is_null(keys.year) & ~arrays.equals(code, "")
         keys.fates.reject("missing_graded_at", is_undated & arrays.equals(dates, ""))
         keys.fates.reject("bad_graded_at", is_undated, dates)
     keys.fates.require("code", code)

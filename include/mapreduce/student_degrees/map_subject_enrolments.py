@@ -3,6 +3,7 @@
 import numpy as np
 import pyarrow as pa
 
+from yearone.kernels.dictionary_encoding import count_rows
 from yearone.mapreduce.steps import Task
 from yearone.sources.values import identifiers, parse_number
 from yearone.study.events import Event, Keys
@@ -14,4 +15,14 @@ def run(task: Task, rows: pa.Table) -> pa.Table:
     keys.fates.require("subject", subject)
     credits = arrays.interpret(arrays.column(rows, "credits"), parse_number, np.float32)
     event = np.full(len(rows), Event.ENROLLED, np.uint8)
-    return keys.close(subject=subject, event=event, number=credits)
+    enrolments = keys.close(subject=subject, event=event, number=credits)
+    task.emit("credit_counts", count_credits(enrolments))
+    return enrolments
+
+
+def count_credits(enrolments: pa.Table) -> pa.Table:
+    columns = [arrays.column(enrolments, name) for name in ("degree", "subject", "number")]
+    codes, counts = count_rows(*map(arrays.codes, columns))
+    degree, subject, credits = map(arrays.with_codes, columns, codes, strict=True)
+    found = {"degree": degree, "subject": subject, "credits": credits, "enrolments": counts}
+    return pa.table(found).filter(arrays.decoded(credits) >= 0)

@@ -3,31 +3,30 @@
 import numpy as np
 import pyarrow as pa
 
-from yearone.mapreduce.steps import Task
-from yearone.study.admissions import best_admissions, rows_of
-from yearone.study.careers import NEVER, Careers
-from yearone.study.events import gather
-from yearone.study.plans import follow_successors
-from yearone.study.subjects import course_results, subjects_passed
-from yearone.study.takings import Takings
+from yearone.kernels.takings import merge_events
+from yearone.mapreduce.steps import Rows, Task
+from yearone.study.admissions import admission_facts
+from yearone.study.careers import PASSES, Careers
+from yearone.study.credits import credits_of
+from yearone.study.events import Event, gather, kinds_of
+from yearone.study.subjects import course_results
+from yearone.study.successors import follow_successors
 from yearone.support import arrays
 
 
-def run(task: Task, admissions: pa.Table, **events: pa.Table) -> pa.Table:
-    takings = Takings(follow_successors(gather(events.values()), task.shared["degrees"]))
+def run(task: Task, admissions: pa.Table, **events: pa.Table) -> Rows:
+    takings = merge_events(
+        follow_successors(gather(events.values()), task.shared["degrees"]),
+        credited=kinds_of(Event.ENROLLED),
+        marked=kinds_of(Event.FAILED, Event.PASSED),
+        counted_once=kinds_of(*PASSES),
+    )
     careers = Careers(takings)
-    passed = subjects_passed(takings, careers, task.params["within_years"])
+    credits = credits_of(takings.courses, task.shared["usual_credits"])
+    admission = admission_facts(careers.student, admissions)
 
-    admitted = best_admissions(admissions)
-    task.emit("admitted", admitted)
-    admission = rows_of(takings.events.students, admitted).take(careers.student)
-
+    is_admitted = careers.of_career_years(np.asarray(admission["admission_grade"].is_valid()))
+    task.emit("subject_years", course_results(takings, careers.first_years, is_admitted))
     task.emit("degree_years", careers.students_by_degree_and_year())
-    task.emit("subject_years", course_results(takings, careers, np.asarray(admission.is_valid())))
-    rows = careers.outline() | {
-        "subjects_passed": passed,
-        "passed_first_year": passed >= task.params["subjects_to_pass"],
-        "admission_grade": admitted["grade"].take(admission),
-        "admission_year": admitted["year"].take(admission),
-    }
-    return arrays.only(pa.table(rows), careers.cohort != NEVER)
+    task.emit("admitted", {"student": arrays.distinct(arrays.column(admissions, "student"))})
+    return careers.outline() | careers.amounts(credits) | admission

@@ -1,4 +1,4 @@
-"""Great Expectations decides every check. As a program, this answers `process` through pipes."""
+"""Great Expectations decides every check. As a program, it answers gx_process.py."""
 
 import gc
 import pickle
@@ -10,9 +10,8 @@ from typing import Any
 
 import pyarrow as pa
 
-from yearone.checks.suites import Expectation, Suite, unusable
-from yearone.checks.verdicts import Finding, Outcome, Verdict
-from yearone.support.errors import SettingsError
+from yearone.checks.gx_process import Evaluation
+from yearone.checks.suites import Expectation
 from yearone.support.imports import hiding, postponing
 from yearone.support.progress import lock_bars_by_thread
 
@@ -27,20 +26,15 @@ with hiding("pyspark", "sqlalchemy"), postponing("scipy.stats", "altair"):
         ProgressBarsConfig,
     )
     from great_expectations.datasource.fluent.interfaces import Batch
-    from great_expectations.exceptions.exceptions import GreatExpectationsError
     from great_expectations.expectations.expectation_configuration import ExpectationConfiguration
 
-_ON_FAILURE: dict[str, Outcome] = {"refuse": "refused", "withhold": "withheld", "list": "listed"}
 
-
-def judge(
-    suite: Suite, frame: pa.Table, params: Mapping[str, Any]
-) -> list[Verdict] | SettingsError:
-    try:
-        batch, rows = _batches().get_batch({"dataframe": frame.to_pandas()}), frame.to_pylist()
-        return [_decide(suite, each, batch, rows, params) for each in suite.expectations]
-    except (GreatExpectationsError, ValueError, KeyError) as error:
-        return unusable(suite, error)
+def evaluate(
+    expectations: list[Expectation], frame: pa.Table | None, params: Mapping[str, Any]
+) -> list[Evaluation]:
+    """With no frame, it only finds the expectations that Great Expectations does not accept."""
+    batch = None if frame is None else _batches().get_batch({"dataframe": frame.to_pandas()})
+    return [_evaluate(each, batch, params) for each in expectations]
 
 
 @cache
@@ -55,49 +49,25 @@ def _batches() -> Any:
     return asset.add_batch_definition_whole_dataframe("whole")
 
 
-def _decide(
-    suite: Suite,
-    expectation: Expectation,
-    batch: Batch,
-    rows: list[dict[str, Any]],
-    params: Mapping[str, Any],
-) -> Verdict:
-    meta = expectation.meta
-    configuration = ExpectationConfiguration(expectation.type, dict(expectation.kwargs))
-    result = batch.validate(
-        configuration.to_domain_obj(), result_format="COMPLETE", expectation_parameters=dict(params)
-    )
-    if not result.success and not result.result:
-        raise ValueError(f"{meta.name} does not fit the columns of {suite.name}.sql")
-
-    outcome: Outcome = "passed"
-    failing: list[dict[str, Any]] = []
-    if not result.success:
-        is_waived = meta.waived_by and params[meta.waived_by]
-        outcome = "accepted" if is_waived else _ON_FAILURE[meta.on_failure]
-        # An expectation of a whole column has no failing rows, only an observed value.
-        failing = [rows[at] for at in result.result.get("unexpected_index_list", [])]
-        failing = failing or [{"observed": result.result.get("observed_value")}]
-    if outcome == "withheld" and not all("degree" in row for row in failing):
-        raise ValueError(f"{meta.name} withholds, so must test each row of a frame with `degree`")
-
-    return Verdict(
-        suite=suite.name,
-        name=meta.name,
-        description=expectation.description.format_map(params),
-        on_failure=meta.on_failure,
-        outcome=outcome,
-        examined=len(rows),
-        remedy=meta.remedy.format_map(params),
-        findings=[
-            Finding(
-                text=meta.finding.format_map({**params, **row}),
-                degree=row.get("degree"),
-                band=row.get("band"),
-                other_band=row.get("other_band"),
-            )
-            for row in failing
-        ],
+def _evaluate(
+    expectation: Expectation, batch: Batch | None, params: Mapping[str, Any]
+) -> Evaluation:
+    try:
+        configuration = ExpectationConfiguration(expectation.type, dict(expectation.kwargs))
+        configured = configuration.to_domain_obj()
+        if batch is None:
+            return Evaluation(success=True)
+        result = batch.validate(
+            configured, result_format="COMPLETE", expectation_parameters=dict(params)
+        )
+    except Exception as error:
+        return Evaluation(error=f"{type(error).__name__}: {error}")
+    if not result.success and not result.result:  # It has caught an error, and not raised it.
+        return Evaluation(error=str(result.exception_info))
+    return Evaluation(
+        success=bool(result.success),
+        failing_rows=result.result.get("unexpected_index_list", []),
+        observed=result.result.get("observed_value"),
     )
 
 
@@ -109,5 +79,5 @@ if __name__ == "__main__":
     gc.enable()
     with suppress(EOFError, BrokenPipeError):
         while True:
-            pickle.dump(judge(*pickle.load(sys.stdin.buffer)), answers)
+            pickle.dump(evaluate(*pickle.load(sys.stdin.buffer)), answers)
             answers.flush()

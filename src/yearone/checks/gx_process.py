@@ -7,35 +7,50 @@ import atexit
 import pickle
 import subprocess
 import sys
+from collections.abc import Sequence
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from yearone.support.errors import YearoneError
 
-JUDGE = "yearone.checks.expectations"
+PROGRAM = "yearone.checks.expectations"
+
+
+class Evaluation(NamedTuple):
+    """What came of one expectation."""
+
+    success: bool = False
+    failing_rows: Sequence[int] = ()
+    observed: Any = None
+    """The value that an expectation of a whole column found."""
+    error: str | None = None
+    """Why it could not be decided. This may quote the data."""
 
 
 def start_gx() -> subprocess.Popen[bytes]:
-    if _judge().poll() is not None:
-        _judge.cache_clear()
-    return _judge()
+    if _process().poll() is not None:
+        _process.cache_clear()
+    return _process()
 
 
-def ask(judge: subprocess.Popen[bytes], *case: object) -> Any:
-    assert judge.stdin
-    assert judge.stdout
+def evaluate(*arguments: object) -> list[Evaluation]:
+    """Calls the function of this name in expectations.py, in that process."""
+    process = start_gx()
+    assert process.stdin
+    assert process.stdout
     try:
-        pickle.dump(case, judge.stdin)
-        judge.stdin.flush()
-        return pickle.load(judge.stdout)
+        pickle.dump(arguments, process.stdin)
+        process.stdin.flush()
+        found: list[Evaluation] = pickle.load(process.stdout)
     except EOFError, BrokenPipeError:
-        return YearoneError("Great Expectations stopped before it had decided. Run again.")
+        raise YearoneError("Great Expectations stopped before it had decided. Run again.") from None
+    return found
 
 
 @cache
-def _judge() -> subprocess.Popen[bytes]:
+def _process() -> subprocess.Popen[bytes]:
     pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     # With -P, no file in the current folder can pass for a library.
-    judge = subprocess.Popen([sys.executable, "-P", "-m", JUDGE], process_group=0, **pipes)
-    atexit.register(judge.kill)
-    return judge
+    process = subprocess.Popen([sys.executable, "-P", "-m", PROGRAM], process_group=0, **pipes)
+    atexit.register(process.kill)
+    return process

@@ -1,6 +1,7 @@
 """A suite is two files: NAME.sql selects a small frame, and NAME.yaml says what to expect of it."""
 
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
@@ -14,7 +15,7 @@ from yearone.support.files import entries
 
 Action = Literal["refuse", "withhold", "list"]
 
-BUILT_IN = (
+FIRST_TO_RUN = (
     "sources",
     "unknown_codes",
     "shrinkage",
@@ -27,6 +28,7 @@ BUILT_IN = (
     "funnel",
     "band_order",
 )
+"""The order in which a reader meets these. Any other suite in include/checks/ follows them."""
 
 
 class Meta(Section):
@@ -49,43 +51,64 @@ class Suite(Section):
     name: str
     query: str
     expectations: list[Expectation]
+    folder: Path
+    is_own: bool
+    """Whether it is the user's, whose queries and messages nobody has reviewed."""
+
+    def fault(self, ending: str, cause: object) -> SettingsError:
+        return SettingsError(f"Correct the suite {self.folder / self.name}.{ending}: {cause}")
 
 
-def unusable(suite: Suite, error: Exception) -> SettingsError:
-    return SettingsError(
-        f"The suite {suite.name} cannot be evaluated ({type(error).__name__}: {error}). "
-        "Correct its files."
-    )
-
-
-def read_own_suites(folder: Path) -> dict[str, str]:
+def read_suite_files(folder: Path) -> dict[str, str]:
+    """The text of each, by name."""
+    files = {}
     try:
-        paths = [path for path in entries(folder) if path.suffix in (".sql", ".yaml", ".yml")]
-        return {path.name.replace(".yml", ".yaml"): path.read_text("utf-8-sig") for path in paths}
+        for path in entries(folder):
+            if path.suffix in (".sql", ".yaml", ".yml"):
+                files[path.name.replace(".yml", ".yaml")] = path.read_text("utf-8-sig")
     except OSError as error:
         raise SettingsError(f"Cannot read {error.filename}: {error.strerror}.") from None
+    except UnicodeError:
+        raise SettingsError(f"The suite {path} is not in UTF-8. Save it as that.") from None
+    return files
 
 
-def load_suites(own: Mapping[str, str]) -> list[Suite]:
-    """The built-in suites, then the user's. Those may use a built-in frame by taking its name."""
-    built_in = read_own_suites(bundled.SUITES)
-    suites = [_parse(name, built_in) for name in BUILT_IN]
+def load_suites(own: Mapping[str, str], folder: Path) -> list[Suite]:
+    """The built-in suites, then the user's from `folder`, which may use a built-in frame."""
+    suites = list(_built_in())
+    queries = {f"{suite.name}.sql": suite.query for suite in suites}
     for name in sorted({Path(file).stem for file in own}):
-        queries = {file: text for file, text in built_in.items() if file.endswith(".sql")}
-        suites.append(_parse(name, queries | dict(own)))
-    names = [expectation.meta.name for suite in suites for expectation in suite.expectations]
-    if repeated := sorted({name for name in names if names.count(name) > 1}):
-        raise SettingsError(f"Two checks are named {repeated[0]!r}. Rename yours.")
+        suites.append(_parse(name, queries | dict(own), folder))
+    seen = set()
+    for suite in suites:
+        for name in (expectation.meta.name for expectation in suite.expectations):
+            if name in seen:
+                raise suite.fault("yaml", f"another check is named {name!r}. Rename this one.")
+            seen.add(name)
     return suites
 
 
-def _parse(name: str, files: Mapping[str, str]) -> Suite:
+@cache
+def _built_in() -> list[Suite]:
+    files = read_suite_files(bundled.SUITES)
+    names = {Path(file).stem for file in files}
+    ordered = [*FIRST_TO_RUN, *sorted(names.difference(FIRST_TO_RUN))]
+    return [_parse(name, files, bundled.SUITES) for name in ordered]
+
+
+def _parse(name: str, files: Mapping[str, str], folder: Path) -> Suite:
+    path = folder / f"{name}.yaml"
     try:
-        expectations = yaml.safe_load(files[f"{name}.yaml"])
-        return Suite(name=name, query=files[f"{name}.sql"], expectations=expectations)
+        return Suite(
+            name=name,
+            query=files[f"{name}.sql"],
+            expectations=yaml.safe_load(files[path.name]),
+            folder=folder,
+            is_own=folder != bundled.SUITES,
+        )
     except KeyError as error:
-        raise SettingsError(f"The suite {name} lacks its file {error}. Add it.") from None
+        raise SettingsError(f"The suite {name} lacks its file {folder / error.args[0]}.") from None
     except yaml.YAMLError as error:
-        raise SettingsError(f"Correct the suite {name}.yaml: {error}") from None
+        raise SettingsError(f"Correct the suite {path}: {error}") from None
     except ValidationError as error:
-        raise SettingsError(f"Correct the suite {name}.yaml: {describe(error)}") from None
+        raise SettingsError(f"Correct the suite {path}: {describe(error)}") from None

@@ -28,12 +28,14 @@ class Verdict(BaseModel):
     outcome: Outcome
     examined: int
     findings: list[Finding]
+    logged: list[str]
+    """The first few findings, without any value that could be a student's id."""
     remedy: str
 
-    def explain(self) -> str:
-        texts = [finding.text for finding in self.findings[:FINDINGS_SHOWN]]
-        if more := len(self.findings) - len(texts):
-            texts.append(f"and {more} more")
+    def explain(self, to_the_owner: bool = False) -> str:
+        texts = [each.text for each in self.findings] if to_the_owner else self.logged
+        more = len(self.findings) - FINDINGS_SHOWN
+        texts = texts[:FINDINGS_SHOWN] + [f"and {more} more"] * (more > 0)
         return f"{'; '.join(texts)}. {self.remedy}".strip()
 
 
@@ -54,10 +56,13 @@ class Verdicts(BaseModel):
         ]
 
     def enforce(self) -> None:
-        causes = [f"- {check.explain()}" for check in self.checks if check.outcome == "refused"]
-        if causes:
+        """Raises if a check refuses the run. What the message hides is in the error's cause."""
+        if refusing := [check for check in self.checks if check.outcome == "refused"]:
             heading = "The exports are refused, and nothing is published."
-            error = DataRefusedError("\n".join([heading, *causes]))
+            error = DataRefusedError("\n- ".join([heading, *(each.explain() for each in refusing)]))
             deciding = (check for check in self.checks if check.on_failure == "refuse")
             error.checks = {check.description: check.outcome != "refused" for check in deciding}
-            raise error
+            hidden = [
+                each.explain(True) for each in refusing if each.explain(True) != each.explain()
+            ]
+            raise error from ValueError("\n".join(hidden)) if hidden else None

@@ -1,12 +1,16 @@
 """The commands that list, compare and keep releases."""
 
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import click
 
 from yearone.cli.options import home_option
 from yearone.cli.output import print_table
-from yearone.support.errors import YearoneError
+from yearone.support.errors import SettingsError, YearoneError
+
+ROWS_SHOWN = 5
 
 release_argument = click.argument("release", metavar="ID")
 
@@ -28,28 +32,39 @@ def releases(home: Path | None) -> None:
 @click.command()
 @click.argument("before", metavar="A")
 @click.argument("after", metavar="[B]", default="current")
+@click.option("--table", help="Show every row of this table that differs, and nothing else.")
 @home_option
-def diff(before: str, after: str, home: Path | None) -> None:
-    """Show which cells, inputs and settings differ between two releases.
+def diff(before: str, after: str, table: str | None, home: Path | None) -> None:
+    """Show which figures, inputs and settings differ between two releases.
 
     B is the current release unless given. Suppressed cells are shown too.
     """
     from yearone.home import INTERNAL_DATABASE, Home
     from yearone.releases.history import changed_inputs, changed_settings, moved_cells
+    from yearone.tools.diff import changed_rows, comparable_tables
 
-    pair = Home(home).release(before), Home(home).release(after)
-    cells = [
-        (cell.degree, cell.band, cell.before, cell.after, cell.change)
-        for cell in moved_cells(*pair, INTERNAL_DATABASE)
-    ]
-    for noun, names, rows in (
-        ("cell", ["degree", "band", "A", "B", "points"], cells),
-        ("input", ["source", "file", "in B"], changed_inputs(*pair)),
-        ("setting", ["setting", "A", "B"], changed_settings(*pair)),
-    ):
+    pair, tables = (Home(home).release(before), Home(home).release(after)), comparable_tables()
+    if table:
+        if table not in tables:
+            raise SettingsError(f"{table!r} cannot be compared. Use: {', '.join(tables)}.")
+        _print_differences("row", [table, "A", "B"], changed_rows(*pair, [tables[table]])[table])
+        return
+    cells = moved_cells(*pair, INTERNAL_DATABASE)
+    _print_differences("cell", ["degree", "band", "A", "B", "points"], cells)
+    del tables["failure_index"]
+    for name, rows in changed_rows(*pair, list(tables.values())).items():
         if rows:
-            print_table(names, rows)
-        click.echo("" if rows else f"No {noun} differs.\n")
+            print_table([name, "A", "B"], rows[:ROWS_SHOWN])
+            more = len(rows) - ROWS_SHOWN
+            click.echo(f"... and {more:,} more; see them with --table {name}\n" if more > 0 else "")
+    _print_differences("input", ["source", "file", "in B"], changed_inputs(*pair))
+    _print_differences("setting", ["setting", "A", "B"], changed_settings(*pair))
+
+
+def _print_differences(noun: str, names: list[str], rows: Sequence[tuple[Any, ...]]) -> None:
+    if rows:
+        print_table(names, rows)
+    click.echo("" if rows else f"No {noun} differs.\n")
 
 
 @click.command()

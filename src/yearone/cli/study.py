@@ -77,11 +77,13 @@ def check(home: Path | None, **request: Any) -> None:
     place = Home(home)
     try:
         with dry_running(pipeline.Request(**request), place) as work:
-            with open_results(work) as db:
-                for name in ("row_counts", "reasons", "samples"):
-                    query = bundled.sql(f"check/{name}")
-                    if db.execute(query).fetchone():
-                        print_rows(db, query, "table")
+            with open_results(work) as warehouse:
+                for query in (
+                    "FROM row_counts",
+                    *map(bundled.sql, ("check/reasons", "check/samples")),
+                ):
+                    if warehouse.query(query).fetchall():
+                        print_rows(warehouse.db, query, "table")
                         click.echo()
             pipeline.check(place, work.run.id)
             pipeline.build(place, work.run.id)

@@ -9,6 +9,7 @@ import json
 import socket
 import sys
 import traceback
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from importlib import metadata
 from itertools import groupby
@@ -27,10 +28,12 @@ Counting = Callable[[dict[str, int]], object]
 
 # What a key starts with. Keys are sorted, so a reduce task meets any failure first.
 FAILURE, OUTPUT, PARTITION = b"F", b"O", b"P"
+SUMMARISED = b"S"
+"""Starts a partition's value that is a file to summarise. No block of the shuffle starts so."""
 
 ATTEMPTS = 4
-SAME_VERSION = ("duckdb", "polars", "pyarrow")
-"""Polars may decide which partition a key goes to, and the other two what the results are."""
+SAME_VERSION = ("duckdb", "pyarrow")
+"""They decide which partition a key goes to, and what the results are."""
 
 
 def write_orders(plan: Plan, reducers: int) -> str:
@@ -133,21 +136,38 @@ class Worker:
     def _map_one(self, plan: Plan, number: int, data: Any) -> Iterator[Record]:
         from yearone.mapreduce.tasks import map_split
 
-        return self._records(map_split(plan, *plan.splits[number], data), f"map-{number:05}")
+        result = map_split(plan, *plan.splits[number], data)
+        # Any reducer may get any partition, so what is summarised goes with each one.
+        for name in plan.job.summarised.intersection(result.outputs):
+            value = SUMMARISED + f"{name}/".encode() + result.outputs[name].to_pybytes()
+            yield from ((PARTITION + each.to_bytes(4), value) for each in range(plan.partitions))
+        yield from self._records(result, f"map-{number:05}")
 
     def _reduce(self, plan: Plan, incoming: Iterable[Record]) -> Iterator[Record]:
-        import pyarrow as pa
-
-        from yearone.mapreduce.tasks import reduce_partition
-
         for key, records in groupby(incoming, key=lambda record: record[0]):
             if key.startswith(PARTITION):
-                result = reduce_partition(plan, (pa.py_buffer(block) for _, block in records))
+                result = self._reduce_one(plan, (value for _, value in records))
                 yield from self._records(result, f"reduce-{int.from_bytes(key[1:]):05}")
             else:
                 yield from records
             if key.startswith(FAILURE):
                 return
+
+    def _reduce_one(self, plan: Plan, values: Iterable[bytes | memoryview]) -> TaskResult:
+        import pyarrow as pa
+
+        from yearone.mapreduce.tasks import reduce_partition, summarise
+
+        blocks, files = [], defaultdict(list)
+        for value in values:
+            if value[:1] == SUMMARISED:
+                name, _, file = bytes(value[1:]).partition(b"/")
+                files[name.decode()].append(pa.py_buffer(file))
+            else:
+                blocks.append(pa.py_buffer(value))
+        if not set(plan.job.summaries) <= set(plan.shared):
+            summarise(plan, files)
+        return reduce_partition(plan, blocks)
 
     def _records(self, result: TaskResult, task: str) -> Iterator[Record]:
         for partition, block in result.blocks.items():

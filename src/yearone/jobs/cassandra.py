@@ -161,12 +161,8 @@ def _delete_older(table: _Table, now: int) -> None:
 
 
 def _require_unique(url: str, outputs: Outputs, key: list[str]) -> None:
-    import polars as pl
-
-    keys = (
-        pl.scan_parquet(outputs.files(), glob=False, hive_partitioning=False).select(key).collect()
-    )
-    if keys.n_unique() < len(keys) or len(keys.drop_nulls()) < len(keys):
+    keys = pa.concat_tables(parquet.ParquetFile(file).read(key) for file in outputs.files())
+    if len(keys.drop_null().group_by(key).aggregate([])) < len(keys):
         raise DataRefusedError(
             f"{url} would lose rows: its primary key ({', '.join(key)}) is null or repeats in the "
             "output. Write to a table with another key."

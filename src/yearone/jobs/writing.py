@@ -1,17 +1,22 @@
 """Where a job's output goes: one file, whose ending picks its form, or a table in Cassandra."""
 
+import csv
 import io
 import logging
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from string.templatelib import Template
 
-import polars as pl
 import pyarrow as pa
+import pyarrow.parquet as parquet
 
 from yearone.jobs.addresses import is_cassandra
 from yearone.mapreduce.job import MAIN_OUTPUT, Job
 from yearone.mapreduce.outputs import Outputs
+from yearone.support import database
+from yearone.support.atomic import replacing
+from yearone.support.database import quoted
 from yearone.support.errors import SettingsError
 from yearone.support.files import is_folder
 from yearone.support.parallel import in_parallel
@@ -52,33 +57,36 @@ def _write_all(path: Path, job: Job, outputs: Outputs) -> None:
 
 def _write(path: Path, files: list[Path]) -> None:
     """The file appears whole or not at all, with the parts in their order."""
-    draft = path.with_name(f".{path.name}.partial")
-    try:
-        with draft.open("wb") as file:
-            if path.suffix.lower() == PARQUET:
-                parts = pl.scan_parquet(files, glob=False, hive_partitioning=False)
-                parts.sink_parquet(file, compression="snappy")
-            else:
-                file.writelines(
-                    in_parallel(partial(_as_text, path.suffix.lower()), enumerate(files))
-                )
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    with replacing(path) as draft:
+        if path.suffix.lower() == PARQUET:
+            _write_parquet(draft, files)
+        else:
+            _write_text(draft, files, path.suffix.lower())
 
 
-def _as_text(ending: str, numbered: tuple[int, Path]) -> memoryview:
-    rows = pl.read_parquet(numbered[1], glob=False, hive_partitioning=False)
-    lists = pl.selectors.list().cast(pl.List(pl.String)).list.join(",")
-    text = pl.selectors.string()
-    rows = rows.with_columns(lists).with_columns(pl.when(text != "").then(text))
+def _write_parquet(path: Path, files: list[Path]) -> None:
+    schema = parquet.read_schema(files[0])
+    with parquet.ParquetWriter(path, schema, dictionary_pagesize_limit=1 << 16) as writer:
+        for rows in in_parallel(lambda file: parquet.ParquetFile(file).read(), files):
+            writer.write_table(rows)
+
+
+def _write_text(path: Path, files: list[Path], ending: str) -> None:
+    schema, header = parquet.read_schema(files[0]), io.StringIO()
+    csv.writer(header, delimiter=SEPARATORS[ending], lineterminator="\n").writerow(schema.names)
+    cells = [_as_cell(t"#{at + 1:sql}", kind, ending) for at, kind in enumerate(schema.types)]
+    # The header is a prefix, since DuckDB would rename columns that differ only in letter case.
+    rows = t"SELECT {cells} FROM read_parquet([{files}], hive_partitioning = false)"
+    form = t"FORMAT csv, DELIMITER {SEPARATORS[ending]}, HEADER false, PREFIX {header.getvalue()}"
+    with database.connect({}) as db:
+        db.execute(quoted(t"COPY ({rows}) TO {path.resolve()} ({form})"))
+
+
+def _as_cell(value: Template, kind: pa.DataType, ending: str) -> Template:
+    if pa.types.is_list(kind):
+        value = t"array_to_string({value}, ',')"
+    elif not (pa.types.is_string(kind) or pa.types.is_large_string(kind)):
+        return value
     if ending == ".csv":
-        rows = rows.with_columns(
-            pl.when(text.str.contains(FORMULA))
-            .then(text.str.replace("^", "'"))
-            .otherwise(text)
-            .name.keep()
-        )
-    written = io.BytesIO()
-    rows.write_csv(written, separator=SEPARATORS[ending], include_header=numbered[0] == 0)
-    return written.getbuffer()
+        value = t"if(regexp_matches({value}, {FORMULA}), '''' || {value}, {value})"
+    return t"nullif({value}, '')"

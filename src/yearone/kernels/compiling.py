@@ -19,7 +19,7 @@ def compiled[Function: Callable[..., Any]](loop: Function) -> Function:
 
 
 def inlined[Function: Callable[..., Any]](helper: Function) -> Function:
-    """For what such a loop calls. To count references to arrays would cost more than its work."""
+    """For a loop's helpers. They skip Numba's reference counting, which costs more than they do."""
     lean: dict[str, Any] = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
     return cast(Function, njit(forceinline=True, **lean)(helper))
 

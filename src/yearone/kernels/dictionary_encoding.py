@@ -32,13 +32,22 @@ def group_codes(*columns: Array) -> tuple[list[Array], Array]:
 def as_one_number(
     digits: Sequence[Array], bases: Sequence[int], lowest: Sequence[int] = ()
 ) -> Array:
-    """For each row, from its first digit up. A digit counts from its `lowest`."""
+    """Each row's columns as the digits of one number, the first column being the lowest digit.
+
+    Each column has its own base, and its `lowest` value is taken as 0.
+    """
     weights = [math.prod(bases[:at]) for at in range(len(bases))]
     numbers = empty(len(digits[0]), np.uint64)
     columns = tuple(read_only(each.astype(np.int32, copy=False)) for each in digits)
     origin = np.uint64(sum(map(operator.mul, lowest, weights, strict=False)) % 2**64)
     _weigh(columns, tuple(np.array(weights, np.uint64)), origin, numbers)
     return numbers
+
+
+def count_rows(*columns: Array) -> tuple[list[Array], Array]:
+    """The columns of the distinct rows of codes, and how often each occurs."""
+    distinct, place = group_codes(*columns)
+    return distinct, np.bincount(place, minlength=len(distinct[0]))
 
 
 def count_pairs(
@@ -51,8 +60,7 @@ def count_pairs(
         _tally(read_only(codes[0]), read_only(codes[1]), table)
         codes, counts = list(np.nonzero(table)), table[table > 0]
     else:
-        codes, pair = group_codes(*codes)
-        counts = np.bincount(pair)
+        codes, counts = count_rows(*codes)
     return first.dictionary.take(codes[0]), second.dictionary.take(codes[1]), counts
 
 
@@ -66,16 +74,18 @@ def encode(text: pa.StringArray | StringViews) -> pa.DictionaryArray:
 
 
 def encode_in_parts(
-    text: StringViews, places: Array, starts: Array
+    text: pa.StringArray | StringViews, places: Array, starts: Array
 ) -> tuple[Array, pa.StringArray, Array]:
-    """Put the values at their `places`, and give the part at each of `starts` its own dictionary.
+    """Move the values to their `places`, cut them into parts at `starts`, and encode each part.
 
-    Returns the codes, the dictionaries end to end, and where each of those starts.
+    Returns the codes, the dictionaries end to end, and where each of those starts. One hash table
+    for a whole split would fall out of the processor's cache, and be slower.
     """
+    text = text if isinstance(text, StringViews) else StringViews.of(text)
     keys, codes = text.keys(places), empty(len(places), np.int32)
     distinct = empty(keys.shape, np.uint64)
     attempts = (
-        _group_keys(*text.fixed(), keys, starts, bits, codes, distinct)
+        _group_keys(*text.frozen(), keys, starts, bits, codes, distinct)
         for bits in _table_bits(int(np.diff(starts).max()))
     )
     firsts = next(firsts for firsts in attempts if firsts is not None)
@@ -83,7 +93,7 @@ def encode_in_parts(
 
 
 def _table_bits(rows: int) -> Iterator[int]:
-    """A small table stays in the processor's cache, and one that is too small soon shows it."""
+    """Sizes of hash table to try in turn. A small one is fast, and is soon given up if it fills."""
     enough = rows.bit_length() + 1
     yield from range(16, enough, 3)
     yield enough
@@ -146,7 +156,10 @@ def _group_keys(
     codes: Array,
     distinct: Array,
 ) -> Array | None:
-    """Like `_group`, for the keys of text. To each part, the slots of earlier ones are free."""
+    """Like `_group`, for the keys of text, with codes that start from 0 again in each part.
+
+    The table is not cleared between parts: a slot with an earlier part's code counts as free.
+    """
     slots, firsts = np.zeros(1 << bits, np.uint32), np.zeros(len(parts), np.int64)
     count, last, shift = np.uint64(0), np.uint64(len(slots) - 1), np.uint64(64 - bits)
     for part in range(len(parts) - 1):

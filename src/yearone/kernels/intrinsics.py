@@ -1,6 +1,6 @@
-"""What a processor does in one step, and Numba has no word for.
+"""Processor instructions that Numba does not offer: unaligned words, vector compares, bit counts.
 
-Each is described to LLVM, which turns it into any processor's own. None checks its bounds.
+Each is written in LLVM's language, so it compiles for any processor. None checks its bounds.
 """
 
 from collections.abc import Callable
@@ -39,7 +39,7 @@ def store_word(_: Any, address: Any, word: Any) -> Any:
 
 @_instruction
 def in_range(_: Any, address: Any, lowest: Any, highest: Any) -> Any:
-    """A bit for each of the STRIDE bytes that start there."""
+    """For each of the STRIDE bytes from the address on, a bit that says if it is in the range."""
 
     def build(_: Any, builder: ir.IRBuilder, signature: Any, given: Any) -> Any:
         address, *limits = given

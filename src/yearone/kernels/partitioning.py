@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from yearone.kernels.compiling import ONE, compiled, read_only
-from yearone.kernels.string_views import GOLDEN_RATIO, StringViews, mixed
+from yearone.kernels.string_views import GOLDEN_RATIO, fingerprints, mixed
 from yearone.support import arrays
 from yearone.support.arrays import Array, empty
 
@@ -20,7 +21,7 @@ class Partitioning(NamedTuple):
     """Where each partition starts then, with one more for the end."""
 
     def moved(self, values: Array) -> Array:
-        """With each number at its place."""
+        """The values in their new order, each partition's together."""
         result = empty(len(values), values.dtype)
         _move(read_only(arrays.bits(values)), self.places, arrays.bits(result))
         return result
@@ -43,13 +44,9 @@ def by_hash(key: Sequence[pa.Array], partitions: int) -> Partitioning:
 
 
 def by_range(key: pa.Array, boundaries: pa.ChunkedArray) -> Partitioning:
-    """Nulls go last."""
-    import polars as pl
-
-    values = pl.Series(arrays.plain(key))
-    buckets = pl.Series(boundaries).search_sorted(values).to_numpy().astype(np.uint32)
-    buckets[values.is_null().to_numpy()] = len(boundaries)
-    return _in_buckets(buckets, len(boundaries) + 1)
+    """A partition for the keys up to each boundary, and a last one for the rest and for nulls."""
+    found = pc.search_sorted(boundaries.combine_chunks(), arrays.plain(key))
+    return _in_buckets(np.array(found.fill_null(len(boundaries)), np.uint32), len(boundaries) + 1)
 
 
 def _hash(key: pa.Array) -> Array:
@@ -59,10 +56,12 @@ def _hash(key: pa.Array) -> Array:
             return _hash(key.dictionary).take(arrays.codes(key))
         key = key.dictionary_decode()
     if key.type == pa.string():
-        return StringViews.of(key).fingerprints()
-    import polars as pl  # Alike wherever one version of it runs.
+        return fingerprints(key)
+    from yearone.support import database  # Its hash is the same wherever one version of it runs.
 
-    return pl.Series(key).hash().to_numpy(writable=True)
+    with database.single_threaded().cursor() as db:
+        hashed = db.from_arrow(pa.table({"key": key})).project("hash(key)").to_arrow_table()
+    return np.array(hashed[0])
 
 
 def _in_buckets(buckets: Array, count: int) -> Partitioning:
@@ -74,14 +73,14 @@ def _in_buckets(buckets: Array, count: int) -> Partitioning:
 @compiled
 def _choose_buckets(hashes: Array, count: int, buckets: Array) -> None:
     for row in range(len(hashes)):
-        # Mixed once more than for a table, or a bucket's keys would crowd one part of that.
+        # Mixed again, or the keys of one partition would all fall in one part of a hash table.
         spread = mixed(hashes[row]) >> np.uint64(32)
         buckets[row] = spread * np.uint64(count) >> np.uint64(32)
 
 
 @compiled
 def _give_places(buckets: Array, starts: Array, free: Array) -> None:
-    """Each row's place is written over its bucket."""
+    """Replace each row's bucket with its place in the new order, and fill in `starts`."""
     for bucket in buckets:
         starts[bucket + ONE] += 1
     for bucket in range(len(free)):

@@ -17,7 +17,7 @@ _LOW_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
 
 class StringViews(NamedTuple):
     text: Array
-    """From `bytes_of`."""
+    """The bytes that the values stand in, as `bytes_of` gives them."""
     starts: Array
     stops: Array
 
@@ -34,46 +34,52 @@ class StringViews(NamedTuple):
 
     def copied(self) -> pa.StringArray:
         offsets = empty(len(self.starts) + 1, np.uint32)
-        text, starts, stops = self.fixed()
+        text, starts, stops = self.frozen()
         _add_up(starts, stops, offsets)
         content = room_for(int(offsets[-1]))
         _copy(text, starts, stops, offsets, content)
         return _as_strings(offsets, content)
 
-    def fingerprints(self) -> Array:
-        """Equal values get equal numbers, on any machine."""
-        prints = empty(len(self.starts), np.uint64)
-        _fill_fingerprints(*self.fixed(), prints)
-        return prints
-
     def keys(self, places: Array) -> Array:
-        """Two words for each value, put at its place.
+        """A key of two words for each value, stored at the position that `places` gives it.
 
-        A value of under 16 bytes is its own key. That of a longer one is a hash, and its row.
+        A value of under 16 bytes is its own key. A longer one's key is its hash and its row number.
         """
         keys = empty((len(places), 2), np.uint64)
-        _fill_keys(*self.fixed(), places, keys)
+        _fill_keys(*self.frozen(), places, keys)
         return keys
 
     def spelled(self, keys: Array) -> pa.StringArray:
-        """The values that some of its keys stand for."""
+        """The text of these keys, which `keys` gave."""
         offsets = empty(len(keys) + 1, np.uint32)
-        content = room_for(_total_length(*self.fixed()[1:], keys))
-        _spell(*self.fixed(), keys, offsets, content)
+        content = room_for(_total_length(*self.frozen()[1:], keys))
+        _spell(*self.frozen(), keys, offsets, content)
         return _as_strings(offsets, content)
 
-    def fixed(self) -> StringViews:
+    def frozen(self) -> StringViews:
         return StringViews(*map(read_only, self))
 
 
+def fingerprints(text: pa.StringArray) -> Array:
+    """A hash of each value. Equal values get equal numbers, on any machine."""
+    prints = empty(len(text), np.uint64)
+    _fill_fingerprints(*StringViews.of(text).frozen(), prints)
+    return prints
+
+
+def take_text(text: pa.StringArray, rows: Array) -> pa.StringArray:
+    """What `text.take(rows)` gives for text without nulls, in less time."""
+    return StringViews.of(text).take(rows).copied()
+
+
 def bytes_of(content: pa.Buffer | bytes | memoryview) -> Array:
-    """At least a word of them."""
+    """The bytes as an array, padded if they are fewer than a word."""
     padded = content if len(content) >= WORD else bytes(content) + bytes(int(WORD))
     return read_only(np.frombuffer(padded, np.uint8))
 
 
 def room_for(size: int) -> Array:
-    """Words are written whole. One may run past its value, and the next is written over that."""
+    """Space for so many bytes, and two words more, since values are written a word at a time."""
     return empty(size + 2 * int(WORD), np.uint8)
 
 
@@ -93,7 +99,7 @@ def fingerprint(head: np.uint64, tail: np.uint64) -> np.uint64:
 
 @inlined
 def _first_bytes(text: Array, at: np.uint64, count: np.uint64) -> np.uint64:
-    """Up to eight, as one word."""
+    """So many bytes from `at` on, up to eight, as one word."""
     word: np.uint64 = word_at(text, at) & _LOW_BYTES[count]
     return word
 
@@ -126,7 +132,7 @@ def word_at(text: Array, at: np.uint64) -> np.uint64:
 
 @inlined
 def put_word(room: Array, at: np.uint64, word: np.uint64) -> None:
-    """Into what `room_for` gave."""
+    """Write eight bytes into an array from `room_for`."""
     store_word(room.ctypes.data + at, word)
 
 

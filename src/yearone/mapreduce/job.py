@@ -20,7 +20,11 @@ def _schema(given: Any) -> pa.Schema:
     """From the names of Arrow's types in a job's file, or from what `_spelled` sent to a worker."""
     if isinstance(given, str):
         return pa.ipc.read_schema(pa.py_buffer(base64.b64decode(given)))
-    return pa.schema({name: pa.type_for_alias(kind) for name, kind in dict(given).items()})
+    return pa.schema({name: _type(kind) for name, kind in dict(given).items()})
+
+
+def _type(name: str) -> pa.DataType:
+    return pa.list_(_type(name[:-2])) if name.endswith("[]") else pa.type_for_alias(name)
 
 
 def _spelled(schema: pa.Schema) -> str:
@@ -66,6 +70,14 @@ class Input(Section):
         return [*self.fields, *(name for name, param in self.fields_if.items() if params[param])]
 
 
+class Summary(Section):
+    """A small table that needs the whole input. A step makes it, and every reduce task gets it."""
+
+    of: tuple[str, ...]
+    """The side outputs of the map steps that the step takes."""
+    step: str
+
+
 class Job(Section):
     name: str
     description: str
@@ -78,9 +90,10 @@ class Job(Section):
     partition_mb: Annotated[float, Field(gt=0)] = 192
     """How much input goes to one reduce task."""
     compress: bool = True
-    """Whether the outputs are packed while they wait for what reads them next."""
+    """Whether the outputs are compressed on their way to whatever reads them next."""
     macros: tuple[str, ...] = ()
-    """SQL files that run before each SQL step."""
+    """The SQL that runs before each SQL step. job.toml names its files."""
+    summaries: dict[str, Summary] = {}
     params: dict[str, bool | int | float | str] = {}
     needs: dict[str, Literal["bool", "int", "float", "str"]] = {}
     """Params that have no default, with their types."""
@@ -104,7 +117,13 @@ class Job(Section):
             raise ValueError("a map-only job cannot have a combine step")
         if set(self.side_reduces) - set(self.side_outputs):
             raise ValueError("each of `side_reduces` must be one of `side_outputs`")
+        if self.summarised - set(self.side_outputs):
+            raise ValueError("a summary must be `of` some of `side_outputs`")
         return self
+
+    @property
+    def summarised(self) -> set[str]:
+        return {name for summary in self.summaries.values() for name in summary.of}
 
     def read_by_map(self, named: dict[str, Any]) -> dict[str, Any]:
         given = named if self.map_reads is None else self.map_reads
@@ -124,7 +143,9 @@ def load_job(folder: Path) -> Job:
     path = folder / DEFINITION
     try:
         written = tomllib.loads(path.read_text("utf-8-sig"))
-        return Job.model_validate({"name": folder.name, **written})
+        job = Job.model_validate({"name": folder.name, **written})
+        macros = tuple((folder / name).read_text("utf-8-sig") for name in job.macros)
+        return job.model_copy(update={"macros": macros})
     except (OSError, tomllib.TOMLDecodeError, UnicodeError) as error:
         raise SettingsError(f"Cannot read the job {path}: {error}.") from None
     except ValidationError as error:

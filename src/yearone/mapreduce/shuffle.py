@@ -3,7 +3,8 @@
 A block is a table of one row. For each column it has a list of values: one for each row, one for
 all, or a dictionary. Each row's codes in those dictionaries are packed into a few bytes. So a value
 that many rows share is sent once a block, and all the blocks of a task are made, or read, a whole
-column at a time.
+column at a time. That matters: there are splits times partitions of them, so whatever Python does
+for each grows with the square of the input.
 """
 
 from collections import defaultdict
@@ -16,19 +17,18 @@ import pyarrow as pa
 from yearone.kernels.bit_packing import MOST_BITS, pack, unpack
 from yearone.kernels.dictionary_encoding import encode, encode_in_parts
 from yearone.kernels.partitioning import Partitioning, by_hash, by_range
-from yearone.kernels.string_views import StringViews
 from yearone.support import arrays
 from yearone.support.arrays import Array
 
 
 class _Divided(NamedTuple):
     values: pa.Array
-    """Those of all the blocks."""
+    """The values of every block, end to end."""
     starts: Array
-    """Where those of each block start."""
+    """Where each block's values start."""
     codes: Array | None = None
     bits: int = 0
-    """How many a code takes."""
+    """How many bits a code takes."""
 
 
 def to_blocks(
@@ -95,7 +95,7 @@ def _divided(column: pa.Array, parts: Partitioning, repeats: bool) -> _Divided:
     if column.null_count == len(column):
         return _Divided(pa.nulls(count, column.type), np.arange(count + 1))
     if column.type == pa.string() and repeats and not column.null_count:
-        codes, values, starts = encode_in_parts(StringViews.of(column), *parts)
+        codes, values, starts = encode_in_parts(column, *parts)
         return _coded(values, starts, parts.moved_back(codes))
     if _are_numbers(column):
         return _Divided(pa.array(parts.moved(np.asarray(column))), parts.starts)

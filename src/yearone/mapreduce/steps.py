@@ -33,7 +33,7 @@ class Task:
     folder: Path
     params: Mapping[str, Any]
     shared: Mapping[str, pa.Table] = field(default_factory=dict)
-    """What the map step of each broadcast input returned."""
+    """What the map step of each broadcast input returned, and the job's summaries."""
     input: str | None = None
     """In a map task, the input that the split belongs to."""
     file: str | None = None
@@ -57,6 +57,13 @@ class Task:
         if len(table):
             self.emitted[output].append(table.cast(self.job.outputs[output]))
 
+    def summarise(self, side_outputs: Mapping[str, pa.Table]) -> dict[str, pa.Table]:
+        """The job's summaries of these tables."""
+        return {
+            name: self.run(summary.step, None, **{each: side_outputs[each] for each in summary.of})
+            for name, summary in self.job.summaries.items()
+        }
+
     def run(self, step: str, schema: pa.Schema | None, /, **tables: pa.Table) -> pa.Table:
         """What the step returns, in the columns of `schema` if there is one."""
         with self._blaming(step):
@@ -72,9 +79,9 @@ class Task:
     def _sql(self, step: str, tables: dict[str, pa.Table]) -> Rows:
         from yearone.support import database
 
-        scripts = [(self.folder / name).read_text("utf-8-sig") for name in (*self.job.macros, step)]
-        text = "\n;\n".join(scripts)
+        text = "\n;\n".join([*self.job.macros, (self.folder / step).read_text("utf-8-sig")])
         with database.single_threaded().cursor() as db:
+            db.execute("SET enable_progress_bar = false")
             database.set_variables(db, {k: v for k, v in self.params.items() if k in text})
             for name, table in {**self.shared, **tables}.items():
                 db.register(name, table)
@@ -121,7 +128,9 @@ def conform(rows: Rows, schema: pa.Schema | None) -> pa.Table:
     for name, kind in kinds.items():
         values = rows[name]
         if not isinstance(values, sized):
-            values = pa.repeat(pa.scalar(values, kind), size)
+            values = (
+                pa.nulls(size, kind) if values is None else pa.repeat(pa.scalar(values, kind), size)
+            )
         elif isinstance(values, np.ndarray | list):
             values = pa.array(values, kind)
         fits = kind in (None, values.type, _behind(values.type))

@@ -1,6 +1,6 @@
 """The task runner: map this split, reduce this partition. Every engine calls these two."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -86,6 +86,23 @@ def map_split(plan: Plan, input: str, split: Split, data: pa.Buffer) -> TaskResu
         rows = rows.take(np.linspace(0, len(rows) - 1, min(len(rows), KEYS_SAMPLED), dtype=int))
     task.emit(MAIN_OUTPUT, rows)
     return result_of(task)
+
+
+def summarise(plan: Plan, files: Mapping[str, Iterable[pa.Buffer]]) -> None:
+    """Share the job's summaries with the reduce tasks, from the files of all the map tasks."""
+    tables = {
+        name: pa.concat_tables(
+            [
+                plan.job.side_outputs[name].empty_table(),
+                *(
+                    parquet.ParquetFile(file).read(use_threads=False)
+                    for file in files.get(name, ())
+                ),
+            ]
+        )
+        for name in plan.job.summarised
+    }
+    plan.shared.update(plan.task().summarise(tables))
 
 
 def reduce_partition(plan: Plan, blocks: Iterable[pa.Buffer]) -> TaskResult:

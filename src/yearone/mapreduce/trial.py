@@ -46,6 +46,7 @@ def _tried(job: Job, folder: Path, params: dict[str, Any], empty: Mapping[str, p
         return job.model_copy(update={"output": job.output or emitted[0]})
 
     task, tables = Task(job, folder, params, shared), from_blocks([], job.shuffled)
+    shared |= task.summarise({name: each.empty_table() for name, each in job.side_outputs.items()})
     for name, step in job.side_reduces.items():
         task.run(step, job.side_outputs[name], **tables)
     rows = task.run(job.reduce, job.output, **tables)

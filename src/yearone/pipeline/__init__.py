@@ -5,24 +5,21 @@ its own libraries, since a task that needs none of them would spend most of its 
 """
 
 import logging
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from collections.abc import Callable
 from functools import wraps
 from itertools import chain, filterfalse
 from pathlib import Path
-from typing import Any
 
 from yearone import bundled
 from yearone.checks.gx_process import start_gx
-from yearone.checks.suites import load_suites, read_own_suites
-from yearone.checks.validation import validate
+from yearone.checks.suites import load_suites
 from yearone.checks.verdicts import Verdicts
 from yearone.config.settings import Settings
 from yearone.config.settings_file import load_settings
 from yearone.engines import ENGINES, open_engine
 from yearone.home import DRY_RUN, RELEASES_WITH_INPUTS, WHAT_IF, Home, is_what_if, new_id
 from yearone.lake.splits import same_inputs, without_origins
+from yearone.pipeline.opening import Request, open_workspace, release_repeated_by, staged_run
 from yearone.releases.record import VOLUMES, Run
 from yearone.releases.refusals import recording_refusal
 from yearone.releases.workspace import Workspace
@@ -33,21 +30,27 @@ from yearone.support.errors import DamagedSplitError, SettingsError, YearoneErro
 from yearone.support.files import exists, is_folder
 from yearone.support.imports import importing_ahead
 
+__all__ = [
+    "VOLUMES",
+    "Request",
+    "Settings",
+    "SettingsError",
+    "build",
+    "check",
+    "code_digest",
+    "is_folder",
+    "job_1",
+    "job_2",
+    "load_settings",
+    "new_id",
+    "publish",
+    "read_own_suites",
+    "run",
+    "same_inputs",
+    "stage",
+]
+
 log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Request:
-    """What a run is asked to do."""
-
-    exports: Path
-    config: Path | None = None
-    engine: str = ENGINES[0]
-    accept_shrink: bool = False
-    thresholds: Mapping[str, Any] = field(default_factory=dict)
-    """Keys of [study] for this run alone. If they change anything, the run is a what-if."""
-    make_current: bool = False
-    """Publish as usual, even with other thresholds."""
 
 
 def run(request: Request, home: Home) -> Path | None:
@@ -69,7 +72,7 @@ def stage(request: Request, home: Home) -> str | None:
     with home.writing():
         home.clear_work()
         run = staged_run(request, home)
-        repeated = None if run.id.endswith(WHAT_IF) else _release_repeated_by(run, home)
+        repeated = None if run.id.endswith(WHAT_IF) else release_repeated_by(run, home)
         _prune(home, run.engine, also_keep=run.digests())
         if repeated is None:
             return open_workspace(run, home).run.id
@@ -80,66 +83,6 @@ def stage(request: Request, home: Home) -> str | None:
             "so there is no new one" if is_current else "which was rolled back, and stays so",
         )
         return None
-
-
-def staged_run(request: Request, home: Home, id_ending: str = "") -> Run:
-    from yearone.pipeline.early_refusal import early_refusal
-    from yearone.pipeline.mapping_ahead import mapping_ahead
-    from yearone.sources.staging import stage_exports
-    from yearone.sources.stamps import Stamps
-
-    exports = request.exports.expanduser().resolve()
-    if not is_folder(exports):
-        raise SettingsError(f"{exports} is not a folder. Give the folder that holds the exports.")
-    usual = load_settings(exports, request.config)
-    settings = usual.with_study(request.thresholds)
-    own_suites = read_own_suites(home.suites)
-    load_suites(own_suites)
-    previous = _current_run(home)
-    _keep_synthetic_apart(settings, previous, home)
-
-    now = datetime.now(UTC)
-    is_trial = settings.params() != usual.params() and not request.make_current
-    run_id = new_id(now) + (WHAT_IF if is_trial else id_ending)
-    with recording_refusal(home, run_id):
-        lake = open_engine(request.engine, home).lake
-        stamps = Stamps(home.cache / "stamps")
-        is_cached = request.engine == ENGINES[0] and id_ending != DRY_RUN
-        inputs = stage_exports(
-            exports,
-            settings,
-            lake,
-            scratch=home.work,
-            screen=early_refusal(settings),
-            ahead=mapping_ahead(settings, home.cache / JOB_1) if is_cached else None,
-            stamps=stamps,
-        )
-        stamps.save()
-    return Run(
-        id=run_id,
-        code=code_digest(),
-        started_at=now,
-        inputs_since=(
-            previous.inputs_since if previous and same_inputs(previous.inputs, inputs) else now
-        ),
-        exports=str(exports),
-        engine=request.engine,
-        accept_shrink=request.accept_shrink,
-        settings=settings,
-        own_suites=own_suites,
-        inputs=inputs,
-    )
-
-
-def open_workspace(run: Run, home: Home) -> Workspace:
-    folder = home.work / run.id
-    folder.mkdir(parents=True)
-    previous = _current_run(home)
-    # Real exports are not measured against the demo's.
-    if previous and previous.settings.publish.synthetic == run.settings.publish.synthetic:
-        (home.release() / VOLUMES).copy_into(folder)
-    run.save(folder)
-    return Workspace(folder)
 
 
 Step = Callable[[Home, str], None]
@@ -202,11 +145,13 @@ def job_2(home: Home, work: Workspace) -> None:
 def check(home: Home, work: Workspace) -> None:
     """Run the suites. Raises DataRefusedError if they refuse the run."""
     start_gx()
+    from yearone.checks.validation import validate
     from yearone.warehouse.results import open_results
 
-    with open_results(work) as db:
+    with open_results(work) as warehouse:
         work.verdicts.unlink(missing_ok=True)
-        verdicts = validate(load_suites(work.run.own_suites), db, work.run.params())
+        suites = load_suites(work.run.own_suites, home.suites)
+        verdicts = validate(suites, warehouse.query, work.run.params())
     verdicts.save(work.verdicts)
     verdicts.enforce()
     for advice in verdicts.advice():
@@ -258,25 +203,6 @@ def _prune(home: Home, engine: str, also_keep: set[str]) -> None:
         open_engine(name, home).lake.keep_only(digests)
 
 
-def _current_run(home: Home) -> Run | None:
-    current = home.current_release()
-    return Run.load(current) if current else None
-
-
-def _release_repeated_by(run: Run, home: Home) -> Path | None:
-    """New code makes the current release again, but does not bring back one that was withdrawn."""
-    if (
-        (current := _current_run(home))
-        and current.code == run.code
-        and run.is_asked_the_same(current)
-    ):
-        return home.current_release()
-    withdrawn = home.marked("withdrawn")
-    if current and run.is_asked_the_same(current):
-        return None
-    return next((each for each in withdrawn if run.is_asked_the_same(Run.load(each))), None)
-
-
 def _passed_checks(work: Workspace) -> Verdicts:
     """A task marked as done by hand must not let unchecked figures through."""
     if not exists(work.verdicts):
@@ -284,11 +210,3 @@ def _passed_checks(work: Workspace) -> Verdicts:
     verdicts = Verdicts.load(work.verdicts)
     verdicts.enforce()
     return verdicts
-
-
-def _keep_synthetic_apart(settings: Settings, previous: Run | None, home: Home) -> None:
-    if settings.publish.synthetic and previous and not previous.settings.publish.synthetic:
-        raise SettingsError(
-            f"{home.path} holds a real release, which synthetic data must not replace. "
-            "Give another --home."
-        )

@@ -31,7 +31,7 @@ def early_refusal(settings: Settings) -> Screen | None:
         is_sound = reasons.total() < task.counters[f"{source} read"] or "missing_code" in reasons
         return None if is_sound else reasons
 
-    def screen(source: str, split: Split, data: pa.Buffer) -> None:
+    def refuse_if_all_wrong(source: str, split: Split, data: pa.Buffer) -> None:
         if split.size < LARGE_BYTES or not split.layout:
             return
         sample = next(cut([memoryview(data).cast("B")], split.file, split.layout, SAMPLE_BYTES))
@@ -46,4 +46,4 @@ def early_refusal(settings: Settings) -> Screen | None:
                 "it. With checks.max_rejected_share = 1 it is read to its end."
             )
 
-    return screen if settings.checks.max_rejected_share < 1 else None
+    return refuse_if_all_wrong if settings.checks.max_rejected_share < 1 else None

@@ -31,6 +31,11 @@ def open_database(path: Path, history: Iterable[Path] = ()) -> duckdb.DuckDBPyCo
     return db
 
 
+def columns_by_table(db: duckdb.DuckDBPyConnection) -> dict[str, list[str]]:
+    """An older release may lack some that are declared today, and have others."""
+    return {name: db.table(name).columns for (name,) in db.sql("SHOW TABLES").fetchall()}
+
+
 def named_table(db: duckdb.DuckDBPyConnection, name: str) -> duckdb.DuckDBPyRelation:
     """A table for people to read: where it has degrees, it has their names too."""
     table = db.table(name)

@@ -14,8 +14,6 @@ from yearone.kernels.scanning import contains
 from yearone.support import arrays
 from yearone.support.errors import DataRefusedError
 
-NO_YEAR = 0
-
 _YEAR = re.compile(r"([0-9]{4})(?:[-/]([0-9]{2}|[0-9]{4}))?")
 _ROUNDED_ID = r"^[0-9]([.,][0-9]+)?E\+[0-9]+$"
 _MONTH_AND_YEAR = re.compile(
@@ -51,39 +49,35 @@ def identifiers(rows: pa.Table, field: str, file: str | None) -> pa.Array:
 
 
 def years(rows: pa.Table, file: str | None) -> pa.DictionaryArray:
-    """Only years up to 2011-12 look like dates, so losing them would move cohorts: they refuse."""
+    """Each row's year, or null. One that a spreadsheet has turned into a date refuses the run.
+
+    That happens only to years up to 2011-12, so to reject those rows would move cohorts.
+    """
     text = arrays.column(rows, "year")
     is_date = arrays.where(text, _is_year_as_a_date)
     _refuse_any(is_date, rows, file, "turned a year like 2011-12 into a date")
     return arrays.interpret(text, parse_year, np.int16)
 
 
-def known(years: pa.DictionaryArray) -> pa.DictionaryArray:
-    """With null for NO_YEAR."""
-    numbers = np.asarray(years.dictionary)
-    values = pa.array(numbers, mask=numbers == NO_YEAR)
-    return pa.DictionaryArray.from_arrays(years.indices, values, safe=False)
-
-
 def years_of_dates(moments: pa.StringArray) -> pa.DictionaryArray:
-    """The academic year, from October to September, of each date; NO_YEAR for anything else."""
+    """The academic year, from October to September, of each date; null for anything else."""
     days = pc.utf8_slice_codeunits(moments, 0, len("dd/mm/yyyy")).dictionary_encode()
     return arrays.interpret(days, _academic_year, np.int16)
 
 
-def _academic_year(moment: str) -> int:
+def _academic_year(moment: str) -> int | None:
     for form in ("%d/%m/%Y", "%Y/%m/%d", "%d/%m/%y"):
         with suppress(ValueError):
             day = datetime.strptime(re.sub("[-.]", "/", moment.partition(" ")[0]), form)
             return parse_year(str(day.year - (day.month < 10)))
-    return NO_YEAR
+    return None
 
 
 @lru_cache(maxsize=1024)
 def _is_year_as_a_date(text: str) -> bool:
     numbers = tuple(sorted(map(int, re.findall("[0-9]{1,5}", text)[:3])))
     is_date = numbers in _YEARS_AS_DATES or _MONTH_AND_YEAR.fullmatch(text)
-    return bool(is_date) and parse_year(text) == NO_YEAR
+    return bool(is_date) and parse_year(text) is None
 
 
 def _refuse_any(damaged: arrays.Array, rows: pa.Table, file: str | None, damage: str) -> None:
@@ -100,12 +94,12 @@ def _upper(text: pa.StringArray) -> pa.StringArray:
     return pc.utf8_upper(text)
 
 
-def parse_year(text: str) -> int:
-    """2011 for 2011-12, 2011/2012 and the like; NO_YEAR for anything else."""
+def parse_year(text: str) -> int | None:
+    """2011 for 2011-12, 2011/2012 and the like; None for anything else."""
     match = _YEAR.fullmatch(text)
     if not match or not 1900 <= (year := int(match[1])) <= 2100:
-        return NO_YEAR
-    return year if str(year + 1).endswith(match[2] or "") else NO_YEAR
+        return None
+    return year if str(year + 1).endswith(match[2] or "") else None
 
 
 @lru_cache(maxsize=1 << 15)

@@ -1,16 +1,13 @@
 """An event is what one row says of a student in a degree in a year."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
 
-from yearone.kernels.compiling import read_only
 from yearone.mapreduce.steps import Task
-from yearone.sources.values import NO_YEAR, identifiers, known, years
+from yearone.sources.values import identifiers, years
 from yearone.study.records import Records
 from yearone.study.row_fates import RowFates
 from yearone.support import arrays
@@ -18,11 +15,11 @@ from yearone.support.arrays import Array
 
 
 class Event(IntEnum):
-    """Of a student's events in one subject and year, the highest decides."""
-
     GRADUATED = 0
     REGISTERED = 1
+    """Enrolled in the degree."""
     ENROLLED = 2
+    """Enrolled in a subject."""
     ABSENT = 3
     FAILED = 4
     PASSED = 5
@@ -41,7 +38,7 @@ GRADE_EVENTS = {
 
 
 class Keys:
-    """Judges the year, degree and student with which every row of an event starts."""
+    """Reads the year, degree and student that every event has, and rejects rows that lack them."""
 
     def __init__(self, task: Task, rows: pa.Table) -> None:
         self.student = identifiers(rows, "student", task.file)
@@ -49,7 +46,7 @@ class Keys:
         self.year, written_year = years(rows, task.file), arrays.column(rows, "year")
         self.fates = fates = RowFates(task, rows)
         fates.require("year", written_year)
-        fates.reject("bad_year", arrays.equals(self.year, NO_YEAR), written_year)
+        fates.reject("bad_year", arrays.is_null(self.year), written_year)
         fates.require("degree", self.degree)
         fates.require("student", self.student)
         if task.params["student_key"] == "record":
@@ -61,37 +58,33 @@ class Keys:
     def close(self, **columns: Any) -> pa.Table:
         """The rows that are used: these three columns, and those given."""
         keys = {"student": self.student, "degree": self.degree}
-        used = self.fates.close(**keys, year=known(self.year))
-        return arrays.only(pa.table(keys | {"year": self.year} | columns), used)
+        used = self.fates.close(**keys, year=self.year)
+        # No used row has a null year, and a dictionary that has none is shuffled faster.
+        year = pa.DictionaryArray.from_arrays(
+            self.year.indices, self.year.dictionary.fill_null(0), safe=False
+        )
+        return arrays.only(pa.table(keys | {"year": year} | columns), used)
 
 
-@dataclass(frozen=True)
-class Events:
-    """All those of some students. `student`, `degree` and `subject` are positions in the names."""
-
-    student: Array
-    degree: Array
-    subject: Array
-    year: Array
-    event: Array
-    number: Array
-    students: pa.StringArray
-    degrees: pa.StringArray
-    subjects: pa.StringArray
+def kinds_of(*events: Event) -> int:
+    """A set of events, with a bit for each."""
+    return sum(1 << event for event in events)
 
 
-def gather(tables: Iterable[pa.Table]) -> Events:
+def has(kinds: Array, *events: Event) -> Array:
+    """A mask of the sets that have any of these events."""
+    return kinds & kinds_of(*events) > 0
+
+
+def gather(tables: Iterable[pa.Table]) -> pa.RecordBatch:
+    """The events of every source together, with one dictionary for each column of text."""
     tables = list(tables)
     filled = [table for table in tables if len(table)] or tables[:1]
 
-    def text(name: str) -> pa.DictionaryArray:
-        parts = [arrays.column(table, name).dictionary_encode() for table in filled]
+    def joined(name: str) -> pa.Array:
+        parts = [arrays.column(table, name) for table in filled]
+        if name in ("student", "degree", "subject"):
+            parts = [part.dictionary_encode() for part in parts]
         return pa.chunked_array(parts).combine_chunks() if parts[1:] else parts[0]
 
-    def numbers(name: str) -> Array:
-        parts = [np.asarray(table[name]) for table in filled]
-        return read_only(np.concatenate(parts)) if parts[1:] else parts[0]
-
-    texts = [text(name) for name in ("student", "degree", "subject")]
-    columns = [*map(arrays.codes, texts), *map(numbers, ("year", "event", "number"))]
-    return Events(*columns, *(each.dictionary for each in texts))
+    return pa.record_batch({name: joined(name) for name in filled[0].column_names})

@@ -1,106 +1,36 @@
-"""What the takings add up to: each career's subjects passed, and each course's results."""
-
-from typing import Any
+"""Each course's results. A course is a degree's subject in one year."""
 
 import numpy as np
 import pyarrow as pa
 
-from yearone.kernels.compiling import compiled
-from yearone.kernels.dictionary_encoding import group_codes
-from yearone.study.careers import Careers
-from yearone.study.events import Event
-from yearone.study.takings import NOT_GIVEN, Takings
+from yearone.kernels.takings import ALL_KINDS, Takings, count_by_course
+from yearone.study.events import GRADE_EVENTS, Event, has
 from yearone.support.arrays import Array
 
-_ENROLLED, _FAILED, _PASSED, _RECOGNISED = (
-    1 << event for event in (Event.ENROLLED, Event.FAILED, Event.PASSED, Event.RECOGNISED)
-)
-_COLUMNS = 8
+IS_TAKEN = has(ALL_KINDS, Event.ENROLLED, Event.CARRIED_OVER, *GRADE_EVENTS.values())
+IS_ENROLLED = IS_TAKEN & ~has(ALL_KINDS, Event.RECOGNISED, Event.CARRIED_OVER)
+COUNTS = {
+    "enrolled": IS_ENROLLED,
+    "presented": IS_ENROLLED & has(ALL_KINDS, Event.FAILED, Event.PASSED),
+    "passed": IS_ENROLLED & has(ALL_KINDS, Event.PASSED),
+}
+"""Which takings count towards each. One that was recognised is in none."""
+
+_ENTRANT, _ADMITTED = 1, 2
 
 
-def subjects_passed(takings: Takings, careers: Careers, within_years: int | None) -> Array:
-    """For each career."""
-    courses, passed = takings.courses, np.zeros(len(careers.cohort), np.int32)
-    too_late = careers.cohort.astype(np.int32) + (within_years or 1 << 16)
-    _, subject = group_codes(courses.degree, courses.subject)
-    columns = takings.career, takings.course, takings.kinds
-    _count_passes(*columns, too_late, courses.year, subject.view(np.uint32), passed)
-    return passed
-
-
-def course_results(takings: Takings, careers: Careers, is_admitted: Array) -> dict[str, Any]:
-    """Takings by course and credits. Those that were recognised are in no count."""
-    courses, (names, amounts) = takings.courses, _amounts()
-    counts = np.zeros((len(courses), _COLUMNS), np.int32)
-    columns = takings.career, takings.course, takings.kinds
-    in_pairs = amounts.view(np.int64), counts.view(np.int64)  # One addition does two counts.
-    _add_up(*columns, careers.cohort, is_admitted, courses.year, *in_pairs)
-    taken = np.flatnonzero(counts[:, names.index("taken")])
-    credits, highest = courses.credits[taken], courses.highest_mark[taken]
-    return {
-        "degree": takings.events.degrees.take(courses.degree[taken]),
-        "subject": takings.events.subjects.take(courses.subject[taken]),
-        "year": courses.year[taken],
-        "credits": pa.array(credits, mask=credits == NOT_GIVEN),
-        "highest_mark": pa.array(highest, mask=highest == -np.inf),
-        **dict(zip(names, counts[taken].T, strict=False)),
+def course_results(takings: Takings, first_years: Array, is_admitted: Array) -> pa.Table:
+    """Students by course and credits. The arguments pick rows of the takings' `career_years`."""
+    groups = is_admitted * np.uint8(_ADMITTED)
+    groups[first_years] |= _ENTRANT
+    is_entrant, admitted = (np.arange(4)[:, None] & flag > 0 for flag in (_ENTRANT, _ADMITTED))
+    counts_if = COUNTS | {
+        "taken": IS_TAKEN,
+        "entrants": IS_ENROLLED & is_entrant,
+        "entrants_passed": COUNTS["passed"] & is_entrant,
+        "admitted": IS_ENROLLED & admitted,
     }
-
-
-def _amounts() -> tuple[list[str], Array]:
-    """The counts, and what a taking adds to them: by its kinds, if an entrant's, if admitted."""
-    kinds, is_entrant, is_admitted = np.indices((256, 2, 2))
-    enrolled = (kinds >= _ENROLLED) & (kinds < _RECOGNISED)
-    passed = enrolled & (kinds >= _PASSED)
-    counts = {
-        "taken": kinds >= _ENROLLED,
-        "enrolled": enrolled,
-        "presented": enrolled & (kinds >= _FAILED),
-        "passed": passed,
-        "entrants": enrolled & is_entrant,
-        "entrants_passed": passed & is_entrant,
-        "admitted": enrolled & is_admitted,
-    }
-    amounts = np.zeros((kinds.size, _COLUMNS), np.int32)
-    amounts[:, : len(counts)] = np.stack([each.ravel() for each in counts.values()], axis=1)
-    return list(counts), amounts
-
-
-@compiled
-def _count_passes(
-    career: Array,
-    course: Array,
-    kinds: Array,
-    too_late: Array,
-    year_of: Array,
-    subject_of: Array,
-    passed: Array,
-) -> None:
-    """A subject's latest passer is one more than a career, so that 0 is nobody."""
-    latest = np.zeros(len(subject_of), np.int64)
-    for at in range(len(kinds)):
-        whose, subject = career[at], subject_of[course[at]]
-        is_pass = (kinds[at] & (_PASSED | _RECOGNISED) > 0) & (
-            year_of[course[at]] < too_late[whose]
-        )
-        passer = is_pass * (np.int64(whose) + 1)
-        passed[whose] += passer > latest[subject]
-        latest[subject] = max(latest[subject], passer)
-
-
-@compiled
-def _add_up(
-    career: Array,
-    course: Array,
-    kinds: Array,
-    cohort: Array,
-    is_admitted: Array,
-    year_of: Array,
-    amounts: Array,
-    counts: Array,
-) -> None:
-    for at in range(len(kinds)):
-        whose, which = career[at], course[at]
-        case = np.uint32(kinds[at] * 4 + (year_of[which] == cohort[whose]) * 2 + is_admitted[whose])
-        for column in range(_COLUMNS // 2):
-            counts[which, column] += amounts[case, column]
+    counts = count_by_course(takings, counts_if, pa.array(groups))
+    columns = [*takings.courses.columns, *counts.columns]
+    results = pa.table(columns, [*takings.courses.column_names, *counts.column_names])
+    return results.filter(np.asarray(counts["taken"]) > 0)

@@ -27,13 +27,24 @@ def codes(text: pa.DictionaryArray) -> Array:
     return np.asarray(text.indices)
 
 
+def with_codes(text: pa.DictionaryArray, codes: Array) -> pa.DictionaryArray:
+    """Other rows of the same dictionary."""
+    return pa.DictionaryArray.from_arrays(codes, text.dictionary, safe=False)
+
+
+def distinct(text: pa.Array) -> pa.Array:
+    """The values that some row has. A dictionary may hold others too."""
+    text = text.dictionary_encode()
+    return text.dictionary.filter(np.bincount(codes(text), minlength=len(text.dictionary)) > 0)
+
+
 def plain(values: pa.Array) -> pa.Array:
     """Without its dictionary, if it has one."""
     return values.dictionary_decode() if isinstance(values, pa.DictionaryArray) else values
 
 
 def bits(numbers: Array) -> Array:
-    """A loop that only moves numbers needs compiling once for each size, and not for each type."""
+    """As unsigned integers, so that a loop that only moves them is compiled once for each size."""
     return numbers.view(f"u{numbers.itemsize}")
 
 
@@ -46,7 +57,8 @@ def interpret(
     text: pa.DictionaryArray, answer: Callable[[str], Any], dtype: Any
 ) -> pa.DictionaryArray:
     """Like `lookup`, but the answers keep the codes, and so cost nothing per row."""
-    answers = np.array([answer(value) for value in text.dictionary.to_pylist()], dtype)
+    values = text.dictionary.to_pylist()
+    answers = pa.array([answer(value) for value in values], pa.from_numpy_dtype(dtype))
     return pa.DictionaryArray.from_arrays(text.indices, answers, safe=False)
 
 
@@ -68,6 +80,11 @@ def equals(values: pa.Array, value: str | int) -> Array:
         is_empty: Array = np.asarray(pc.binary_length(values)) == 0
         return is_empty
     return np.asarray(pc.equal(values, value))
+
+
+def is_null(answers: pa.DictionaryArray) -> Array:
+    """A row mask of those that `interpret` found no answer for."""
+    return _by_row(answers, np.asarray(answers.dictionary.is_null()))
 
 
 def as_mask(flags: pa.BooleanArray) -> Array:
@@ -96,6 +113,12 @@ def raw_bytes(text: pa.StringArray) -> Array:
         return np.zeros(0, np.uint8)
     start, end = np.frombuffer(offsets, np.int32)[[text.offset, text.offset + len(text)]]
     return np.frombuffer(content, np.uint8)[start:end]
+
+
+def joined_keys(first: pa.StringArray, second: pa.StringArray) -> pa.StringArray:
+    """Two keys as one, with a byte between them that UTF-8 never has."""
+    parts = (each.view(pa.binary()) for each in (first, second))
+    return pc.binary_join_element_wise(*parts, b"\xff").view(pa.string())
 
 
 def rewrite(text: pa.Array, change: Callable[[pa.StringArray], pa.StringArray]) -> pa.Array:

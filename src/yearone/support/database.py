@@ -13,6 +13,7 @@ Connection = duckdb.DuckDBPyConnection
 def connect(params: Mapping[str, Any], **config: Any) -> Connection:
     """An in-memory database in which SQL reads each param as `getvariable('name')`."""
     db = duckdb.connect(config={"autoinstall_known_extensions": False, **config})
+    db.execute("SET enable_progress_bar = false")
     set_variables(db, params)
     return db
 
@@ -24,7 +25,6 @@ def single_threaded() -> Connection:
 
 
 def set_variables(db: Connection, values: Mapping[str, Any]) -> None:
-    db.execute("SET enable_progress_bar = false")
     for name, value in values.items():
         db.execute(quoted(t"SET VARIABLE {name:name} = ?"), [value])
 
@@ -33,7 +33,7 @@ def quoted(template: Template) -> str:
     """SQL for a statement that takes no parameters, or that has to name a table or a column.
 
     `{x}` is text, and `{x:name}` a name. `{x:sql}` and a template are put in as they are. The
-    items of a list have commas between them.
+    items of a list have commas between them or, with `{x:and}` or `{x:or}`, that word.
     """
     return "".join(
         part if isinstance(part, str) else _quote(part.value, part.format_spec) for part in template
@@ -42,7 +42,8 @@ def quoted(template: Template) -> str:
 
 def _quote(value: object, kind: str) -> str:
     if isinstance(value, list):
-        return ", ".join(_quote(item, kind) for item in value)
+        between = f" {kind} " if kind in ("and", "or") else ", "
+        return between.join(_quote(item, kind) for item in value)
     if isinstance(value, Template):
         return quoted(value)
     mark = {"": "'", "name": '"', "sql": ""}[kind]

@@ -6,7 +6,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import polars as pl
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv
 
 from yearone import bundled
 from yearone.config.settings_file import FILE_NAME
@@ -19,13 +21,14 @@ SEED = 2017
 APPLICANTS, RECORDS = 40_900, 33_690
 FIRST_YEAR, LAST_YEAR = 2009, 2016
 SUBJECTS_A_DEGREE, SUBJECTS_A_YEAR = 40, 10
-PLANS = pl.read_csv(bundled.DEMO_DEGREES)
-DEGREES = PLANS["degree"].to_list()
+PLANS = csv.read_csv(bundled.DEMO_DEGREES)
+DEGREES = PLANS["degree"].to_pylist()
 INCOMPLETE_DEGREE = DEGREES.index("TRAN")
 """A fifth of its grade rows have no code, so it is withheld."""
 OUTLYING_DEGREE = DEGREES.index("CIVL")
 """Far more of its students with low admission grades fail than elsewhere."""
 
+UIB_LAYOUT = csv.WriteOptions(include_header=False, delimiter="\t", quoting_style="none")
 NOTICE = """\
 # These exports are SYNTHETIC, made by `yearone demo`. No row describes a real person or degree.
 
@@ -43,7 +46,7 @@ def write_demo_exports(home: Home) -> Path:
         folder.mkdir(exist_ok=True)
         (folder / FILE_NAME).write_text(NOTICE)
         for name, rows in university.exports():
-            rows.write_csv(folder / name, separator="\t", include_header=False)
+            csv.write_csv(rows, folder / name, UIB_LAYOUT)
     return folder
 
 
@@ -65,12 +68,13 @@ class _University:
         ease[(self.degree == OUTLYING_DEGREE) & (grade < 7)] = -2.2
         self.ability = 4.85 + 0.5 * (grade - 7) + ease + rng.normal(0, 1.4, RECORDS)
 
-    def exports(self) -> Iterator[tuple[str, pl.DataFrame]]:
+    def exports(self) -> Iterator[tuple[str, pa.Table]]:
         yield "acces-synthetic.txt", self._admissions()
         yield "pla-synthetic.txt", PLANS
         everyone = self._keys(FIRST_YEAR, np.arange(RECORDS))
-        numbers = pl.int_range(1, pl.len() + 1).over("degree").alias("record")
-        yield "expedient-synthetic.txt", everyone.select("degree", numbers, "student")
+        numbers = np.cumsum(self.degree == np.arange(len(DEGREES))[:, None], axis=1)
+        numbered = everyone.append_column("record", [numbers[self.degree, np.arange(RECORDS)]])
+        yield "expedient-synthetic.txt", numbered.select(["degree", "record", "student"])
         passed = np.zeros((RECORDS, SUBJECTS_A_DEGREE), bool)
         has_left = np.zeros(RECORDS, bool)
         for year in range(FIRST_YEAR, LAST_YEAR + 1):
@@ -79,7 +83,9 @@ class _University:
             takes = ~passed & (np.cumsum(~passed, axis=1) <= SUBJECTS_A_YEAR) & is_here[:, None]
             record, subject = np.nonzero(takes)
             yield f"matricula-synthetic-{year}.txt", self._keys(year, np.flatnonzero(is_here))
-            taken = self._keys(year, record, subject).with_columns(credits=6)
+            taken = self._keys(year, record, subject).append_column(
+                "credits", pa.repeat(6, len(record))
+            )
             yield f"assignatura-synthetic-{year}.txt", taken
             sittings = []
             for sitting, month in (("FEB", 2), ("JUN", 6), ("SEP", 9)):
@@ -87,47 +93,47 @@ class _University:
                 sittings.append(rows)
                 passed[record[passes], subject[passes]] = True
                 record, subject = record[~passes], subject[~passes]
-            yield f"qualificacio-synthetic-{year}.txt", pl.concat(sittings)
+            yield f"qualificacio-synthetic-{year}.txt", pa.concat_tables(sittings)
             if len(graduates := np.flatnonzero(is_here & passed.all(axis=1))):
                 yield f"assoliment-synthetic-{year}.txt", self._keys(year, graduates)
                 has_left[graduates] = True
             failures = np.bincount(record, minlength=RECORDS)
             has_left |= is_here & (self.rng.random(RECORDS) < 0.03 + 0.12 * failures)
 
-    def _keys(self, year: int, record: Array, subject: Array | None = None) -> pl.DataFrame:
+    def _keys(self, year: int, record: Array, subject: Array | None = None) -> pa.Table:
         degree = self.degree[record]
         columns = {
-            "year": _academic(year),
-            "degree": PLANS["degree"].gather(degree),
+            "year": pa.repeat(_academic(year), len(record)),
+            "degree": PLANS["degree"].take(degree),
             "student": self.ids[self.student[record]],
         }
         subjects = {} if subject is None else {"subject": 20_000 + 100 * degree + subject}
-        return pl.DataFrame(columns | subjects)
+        return pa.table(columns | subjects)
 
-    def _admissions(self) -> pl.DataFrame:
+    def _admissions(self) -> pa.Table:
         """Some applicants have an earlier try at the test, which they failed or then bettered."""
         rng = self.rng
         earlier = np.flatnonzero(rng.random(APPLICANTS) < 0.04)
         who = np.concatenate([np.arange(APPLICANTS), earlier])
         is_earlier = np.arange(len(who)) >= APPLICANTS
         grade = self.grade[who] - is_earlier * rng.uniform(0.1, 1, len(who))
-        spelled = pl.Series([f"{points / 1000:.3f}".replace(".", ",") for points in range(10_001)])
-        rows = pl.DataFrame(
+        spelled = pa.array([f"{points / 1000:.3f}".replace(".", ",") for points in range(10_001)])
+        rows = pa.table(
             {
                 "student": self.ids[who],
                 "year": [_academic(year) for year in self.admitted_in[who]],
                 "sitting": np.where(np.isin(who, earlier) & ~is_earlier, "SEP", "JUN"),
                 "route": rng.choice(["PAU", "CFGS", "M25"], len(who), p=[0.88, 0.09, 0.03]),
                 "outcome": np.where(grade < 5, "NO APTE", "APTE"),
-                "test_grade": spelled.gather((grade * 950).astype(int)),
-                "final_grade": spelled.gather(np.rint(grade * 1000).astype(int)),
+                "test_grade": spelled.take((grade * 950).astype(int)),
+                "final_grade": spelled.take(np.rint(grade * 1000).astype(int)),
             }
         )
-        return rows.with_columns(self._lose("final_grade", 0.002, len(rows)))
+        return self._lose(rows, "final_grade", 0.002)
 
     def _sit(
         self, year: int, sitting: str, month: int, record: Array, subject: Array
-    ) -> tuple[pl.DataFrame, Array]:
+    ) -> tuple[pa.Table, Array]:
         """One sitting's grade rows, and which of them are passes."""
         rng, size = self.rng, len(record)
         ease = 0.6 * np.sin(7 * subject + self.degree[record])  # Some subjects are harder.
@@ -139,22 +145,23 @@ class _University:
             f"{day:02}/{month:02}/{year + 1} {9 + day % 9:02}:{day * 2:02}:00"
             for day in range(8, 28)
         ]
-        marks = pl.Series([f"{tenth / 10:g}" for tenth in range(101)] + [None])
-        rows = pl.DataFrame(
+        keys = self._keys(year, record, subject)
+        marks = pa.array([f"{tenth / 10:g}" for tenth in range(101)] + [None])
+        rows = pa.table(
             {
-                **self._keys(year, record, subject).to_dict(),
-                "sitting": sitting,
-                "graded_at": pl.Series(dates).gather(subject % len(dates)),
-                "code": pl.Series(["NP", "SU", "AP", "NT", "EX", "MH"]).gather(code),
-                "mark": marks.gather(np.where(is_absent, 101, tenths)),
+                **dict(zip(keys.column_names, keys.columns, strict=True)),
+                "sitting": pa.repeat(sitting, size),
+                "graded_at": pa.array(dates).take(subject % len(dates)),
+                "code": pa.array(["NP", "SU", "AP", "NT", "EX", "MH"]).take(code),
+                "mark": marks.take(np.where(is_absent, 101, tenths)),
             }
         )
         lost_codes = np.where(degree == INCOMPLETE_DEGREE, 0.2, 0.0002)
-        flaws = [self._lose("code", lost_codes, size), self._lose("subject", 0.0001, size)]
-        return rows.with_columns(flaws), code > 1
+        return self._lose(self._lose(rows, "code", lost_codes), "subject", 0.0001), code > 1
 
-    def _lose(self, column: str, share: Any, size: int) -> pl.Expr:
-        return pl.when(pl.Series(self.rng.random(size) >= share)).then(column)
+    def _lose(self, rows: pa.Table, column: str, share: Any) -> pa.Table:
+        kept = pc.if_else(self.rng.random(len(rows)) >= share, rows[column], None)
+        return rows.set_column(rows.column_names.index(column), column, kept)
 
 
 def _academic(year: int) -> str:

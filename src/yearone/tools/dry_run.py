@@ -8,15 +8,14 @@ from pathlib import Path
 
 from yearone import pipeline
 from yearone.checks.gx_process import start_gx
-from yearone.home import DRY_RUN, Home, new_id
+from yearone.home import DATABASE_FILES, DRY_RUN, Home, new_id
 from yearone.lake.splits import without_origins
-from yearone.releases.reading import open_database
+from yearone.pipeline.opening import open_workspace, staged_run
+from yearone.releases.reading import columns_by_table, open_database
 from yearone.releases.record import Run
 from yearone.releases.workspace import Workspace
-from yearone.warehouse.build import TABLES
-
-_ABOUT_THE_RUN = {"release", "checks", "findings"}
-"""These tell when a run was made, and how it compared with the release before."""
+from yearone.support.database import quoted
+from yearone.warehouse.declarations import DATABASES, stored_tables
 
 
 @contextmanager
@@ -25,7 +24,7 @@ def dry_running(request: pipeline.Request, home: Home) -> Iterator[Workspace]:
     start_gx()
     with home.writing():
         home.work.mkdir(exist_ok=True)
-        with _after_the_jobs(pipeline.staged_run(request, home, DRY_RUN), home) as work:
+        with _after_the_jobs(staged_run(request, home, DRY_RUN), home) as work:
             yield work
 
 
@@ -41,13 +40,12 @@ def recompute(release: Path, home: Home) -> list[str]:
     with home.writing(), _after_the_jobs(run.model_copy(update=again), home) as work:
         pipeline.check(home, work.run.id)
         pipeline.build(home, work.run.id)
-        redone = _checksums(work.draft)
-        return [table for table, sums in _checksums(release).items() if redone[table] != sums]
+        return list(_differing(release, work.draft))
 
 
 @contextmanager
 def _after_the_jobs(run: Run, home: Home) -> Iterator[Workspace]:
-    work = pipeline.open_workspace(run, home)
+    work = open_workspace(run, home)
     try:
         pipeline.job_1(home, run.id)
         pipeline.job_2(home, run.id)
@@ -56,11 +54,15 @@ def _after_the_jobs(run: Run, home: Home) -> Iterator[Workspace]:
         shutil.rmtree(work.folder)
 
 
-def _checksums(release: Path) -> dict[str, object]:
-    sums: dict[str, object] = {}
-    for file, tables in TABLES.items():
-        with open_database(release / file) as db:
-            for table in (table for table in tables if table not in _ABOUT_THE_RUN):
-                rows = db.table(table).set_alias("each_row")
-                sums[f"{table} of {file}"] = rows.aggregate("sum(hash(each_row))").fetchall()
-    return sums
+def _differing(release: Path, redone: Path) -> Iterator[str]:
+    """Only the tables and columns that both have are compared."""
+    for database in DATABASES:
+        file = DATABASE_FILES[database]
+        with open_database(release / file) as old, open_database(redone / file) as new:
+            before, after = columns_by_table(old), columns_by_table(new)
+            for table in stored_tables(database):
+                if table.name in before and not table.about_the_run:
+                    columns = [name for name in before[table.name] if name in after[table.name]]
+                    checksum = quoted(t"SELECT sum(hash({columns:name})) FROM {table.name:name}")
+                    if old.sql(checksum).fetchall() != new.sql(checksum).fetchall():
+                        yield f"{table.name} of {file}"

@@ -19,9 +19,10 @@ from yearone.releases.record import Run
 from yearone.sources.reader import read_rows
 from yearone.sources.values import upper
 from yearone.study import JOB_1
-from yearone.support.database import records
+from yearone.support.database import records, set_variables
 from yearone.support.parallel import in_parallel
 from yearone.support.templates import templates_of
+from yearone.warehouse.tables import define_rules
 
 Row = dict[str, Any]
 
@@ -50,8 +51,10 @@ def explain(student: str, release: Path, home: Home) -> Explanation:
     with open_database(release / INTERNAL_DATABASE) as db:
         lines = [row["line"] for found in rows.values() for row in found]
         rejects = records(db, bundled.sql("explain/rejects"), lines=lines)
+        (years,) = records(db, "SELECT first_year, current_year FROM release")
+        set_variables(db, run.params() | years)
+        define_rules(db)
         careers = records(db, bundled.sql("explain/careers"), student=student)
-        (about,) = records(db, "FROM release")
     reasons = {(each["source"], each["file"], each["line"]): each["reason"] for each in rejects}
     for source, found in rows.items():
         for row in found:
@@ -63,8 +66,6 @@ def explain(student: str, release: Path, home: Home) -> Explanation:
     steps = templates.get_template("explain.txt.j2").render(
         student=student,
         careers=careers,
-        release=about,
-        study=run.settings.study,
         written_degrees={row["degree"].upper() for row in used if {"degree", "year"} <= set(row)},
     )
     return Explanation({source: found for source, found in rows.items() if found}, steps)

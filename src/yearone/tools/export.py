@@ -6,13 +6,13 @@ import xlsxwriter
 
 from yearone import bundled
 from yearone.home import PUBLIC_DATABASE
-from yearone.releases.reading import named_table, open_database
+from yearone.releases.reading import columns_by_table, named_table, open_database
 from yearone.support.errors import SettingsError
 from yearone.support.spreadsheets import write_csv
+from yearone.warehouse.declarations import stored_tables
 
-MOST_ROWS = 1_048_575
+MOST_ROWS, LONGEST_SHEET_NAME = 1_048_575, 31
 FIRST_SHEET = "failure_index"
-_SHARES = ("_rate", "_index", "ci_low", "ci_high")
 
 
 def export(release: Path, target: Path, table: str) -> None:
@@ -32,7 +32,7 @@ def export(release: Path, target: Path, table: str) -> None:
 
 def _write_table(release: Path, target: Path, table: str) -> None:
     with open_database(release / PUBLIC_DATABASE) as db:
-        if table not in (names := [name for (name,) in db.sql("SHOW TABLES").fetchall()]):
+        if table not in (names := list(columns_by_table(db))):
             raise SettingsError(f"There is no public table {table!r}. Use: {', '.join(names)}.")
         rows = named_table(db, table)
         # Without the mark, Excel misreads every accent.
@@ -51,7 +51,8 @@ def _write_workbook(release: Path, target: Path) -> None:
         target.open("wb") as file,
         xlsxwriter.Workbook(file, options) as workbook,
     ):
-        names = [name for (name,) in db.sql("SHOW TABLES").fetchall()]
+        names = columns_by_table(db)
+        shares = {table.name: table.named("rate", "share") for table in stored_tables("public")}
         sheets = {
             name: named_table(db, name) for name in sorted(names, key=lambda n: n != FIRST_SHEET)
         }
@@ -62,13 +63,13 @@ def _write_workbook(release: Path, target: Path) -> None:
             rows = [[str(v) if isinstance(v, list) else v for v in row] for row in table.fetchall()]
             if len(rows) > MOST_ROWS:
                 raise SettingsError(f"{name} is too long for a workbook. Export it as .csv.")
-            sheet = workbook.add_worksheet(name)
+            sheet = workbook.add_worksheet(name[:LONGEST_SHEET_NAME])
             sheet.write_row(0, 0, table.columns, heading)
             for number, row in enumerate(rows, start=1):
                 sheet.write_row(number, 0, row)
             for at, column in enumerate(table.columns):
                 texts = [row[at] for row in rows if isinstance(row[at], str)]
                 width = min(max(map(len, [column, *texts])) + 4, 110)
-                sheet.set_column(at, at, width, share if column.endswith(_SHARES) else None)
+                sheet.set_column(at, at, width, share if column in shares.get(name, ()) else None)
             sheet.freeze_panes(1, 0)
             sheet.autofilter(0, 0, len(rows), len(table.columns) - 1)

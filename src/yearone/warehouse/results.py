@@ -1,75 +1,77 @@
-"""The jobs' outputs as SQL views, which the checks and the release's tables select from."""
+"""A run's results, as the warehouse that the checks and the release's tables select from."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from yearone import bundled
 from yearone.config.catalog import SOURCES
+from yearone.mapreduce.job import MAIN_OUTPUT, load_job
+from yearone.releases.record import Run
 from yearone.releases.workspace import Workspace
-from yearone.study import JOB_2
+from yearone.study import JOB_1, JOB_2
 from yearone.support import database
-from yearone.support.database import Connection
+from yearone.support.database import Connection, quoted
 from yearone.support.files import exists
+from yearone.warehouse.tables import Warehouse
 
 MEMORY_LIMIT = "1GB"
-
-VIEWS = (
-    "as_a_number",
-    "source_totals",
-    "faults",
-    "nameable_degrees",
-    "volumes",
-    "admission_quartiles",
-    "funnel",
-    "own_years",
-    "plans",
-    "subject_years",
-    "cohort_failure",
-    "rounding",
-)
 
 
 def study_years(work: Workspace) -> dict[str, Any]:
     """`first_year`, `last_year` and `current_year`, which take the whole of job 1's output."""
-    with database.connect({"current_year": work.run.settings.study.current_year}) as db:
-        _add_view(db, "job1_grade_counts", work.job_1.files("grade_counts"))
-        return _years(db)
+    with database.single_threaded().cursor() as db:
+        database.set_variables(db, {"current_year": work.run.settings.study.current_year})
+        db.register(
+            "grade_counts",
+            db.read_parquet(
+                list(map(str, work.job_1.files("grade_counts"))), hive_partitioning=False
+            ),
+        )
+        return database.records(db, bundled.sql("rules/years"))[0]
 
 
 @contextmanager
-def open_results(work: Workspace) -> Iterator[Connection]:
-    with database.connect(
-        {}, memory_limit=MEMORY_LIMIT, temp_directory=str(work.folder / "spill")
-    ) as db:
-        add_outputs(db, work)
-        for view in VIEWS:
-            db.execute(bundled.sql(f"results/{view}"))
+def open_results(work: Workspace, **more: Any) -> Iterator[Warehouse]:
+    """Each job's outputs are named like `job1_rejects`. SQL reads `more` as variables."""
+    spill = str(work.folder / "spill")
+    with database.connect({}, memory_limit=MEMORY_LIMIT, temp_directory=spill) as db:
+        for job, outputs in {"job1": work.job_1, "job2": work.job_2}.items():
+            for name in outputs.names():
+                _add_files(db, _named(job, name), outputs.files(name))
         if exists(work.baseline):
-            _add_view(db, "previous_volumes", [work.baseline])
-        else:
-            db.sql("FROM volumes LIMIT 0").create_view("previous_volumes")
-        yield db
+            _add_files(db, "previous_volumes", [work.baseline])
+        yield _warehouse(db, work.run, study_years(work) | more)
 
 
-def add_outputs(db: Connection, work: Workspace) -> None:
-    """Each job's, named like `job1_output` and `job1_rejects`, and the variables for them."""
-    for job, outputs in {"job1": work.job_1, "job2": work.job_2}.items():
-        for name in outputs.names():
-            _add_view(db, f"{job}_{name}", outputs.files(name))
+@contextmanager
+def open_no_results(run: Run) -> Iterator[Warehouse]:
+    """The same tables with no rows, on which a query can be tried before the jobs have run."""
+    with database.connect({}) as db:
+        for job, folder in {"job1": JOB_1, "job2": JOB_2}.items():
+            for name, schema in load_job(bundled.JOBS / folder).outputs.items():
+                db.from_arrow(schema.empty_table()).create(_named(job, name))
+        yield _warehouse(db, run, dict.fromkeys(["first_year", "last_year", "current_year"], 2000))
+
+
+def _warehouse(db: Connection, run: Run, more: Mapping[str, Any]) -> Warehouse:
     sources = [
         {"source": each.name, "words": list(each.words), "is_optional": each.is_optional}
-        for each in map(work.run.settings.described, SOURCES)
+        for each in map(run.settings.described, SOURCES)
     ]
-    database.set_variables(db, work.run.params() | {"sources": sources})
-    database.set_variables(db, _years(db))
-    db.execute((bundled.JOBS / JOB_2 / "standing.sql").read_text("utf-8"))
+    warehouse = Warehouse(db, run.params() | {"sources": sources, **more})
+    db.execute(bundled.sql("results"))
+    return warehouse
 
 
-def _years(db: Connection) -> dict[str, Any]:
-    return database.records(db, bundled.sql("study_years"))[0]
+def _named(job: str, output: str) -> str:
+    return "job1_facts" if (job, output) == ("job1", MAIN_OUTPUT) else f"{job}_{output}"
 
 
-def _add_view(db: Connection, name: str, files: list[Path]) -> None:
-    db.register(name, db.read_parquet(list(map(str, files)), hive_partitioning=False))
+def _add_files(db: Connection, name: str, files: list[Path]) -> None:
+    db.execute(
+        quoted(
+            t"CREATE VIEW {name:name} AS FROM read_parquet([{files}], hive_partitioning = false)"
+        )
+    )

@@ -15,9 +15,9 @@ from yearone.engines.embedded.spill import (
     open_spill,
     write_spill,
 )
-from yearone.lake.local import LocalLake
+from yearone.lake.local import LocalLake, read_range
 from yearone.mapreduce.outputs import Outputs
-from yearone.mapreduce.tasks import Plan, map_split, reduce_partition
+from yearone.mapreduce.tasks import Plan, map_split, reduce_partition, summarise
 from yearone.support.parallel import in_parallel
 from yearone.support.progress import progress
 from yearone.support.system import reuse_freed_memory
@@ -33,7 +33,7 @@ class EmbeddedEngine:
             try:
                 self._run(plan, outputs, paths)
             except DamagedSpillError:
-                for path in paths:  # What harmed one may have harmed others.
+                for path in paths:  # Whatever damaged one may have damaged others.
                     path.unlink(missing_ok=True)
                 self._run(plan, outputs, paths)
         pa.default_memory_pool().release_unused()
@@ -62,13 +62,16 @@ class EmbeddedEngine:
                 for partition, block in blocks.items():
                     waiting[partition].append(block)
                 advance(1)
+            summarise(
+                plan, {name: map(read_range, outputs.files(name)) for name in plan.job.summarised}
+            )
             for _ in in_parallel(run_reduce, waiting):
                 advance(1)
 
 
 @contextmanager
 def _spill_paths(plan: Plan, outputs: Outputs) -> Iterator[list[Path]]:
-    """One for each split. A cache keeps what this run can use, and then what it made."""
+    """Where each split's spill goes: in the plan's cache, whose other files are removed, if any."""
     if plan.cache:
         plan.cache.mkdir(mode=0o700, parents=True, exist_ok=True)
         names = SpillNames(plan)

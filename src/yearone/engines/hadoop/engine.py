@@ -74,7 +74,7 @@ class HadoopEngine:
             ("-reducer", "/bin/sh task.sh reduce"),
             ("-numReduceTasks", str(reducers)),
             # A task has one core, and may have no home folder for Numba's cache.
-            *(("-cmdenv", f"{name}=1") for name in ("OMP_NUM_THREADS", "POLARS_MAX_THREADS")),
+            ("-cmdenv", "OMP_NUM_THREADS=1"),
             ("-cmdenv", "XDG_CACHE_HOME=."),
             ("-output", self.storage.uri(output)),
             *(("-input", self.lake.uri(digest)) for digest in digests),

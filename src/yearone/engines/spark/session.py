@@ -82,7 +82,7 @@ def _options(master: str, scratch: Path, hadoop: HadoopSettings) -> dict[str, st
         "spark.sql.adaptive.enabled": "false",
         "spark.sql.files.openCostInBytes": str(64 << 20),
         "spark.hadoop.fs.permissions.umask-mode": "077",
-        **{f"spark.executorEnv.{name}": "1" for name in ("OMP_NUM_THREADS", "POLARS_MAX_THREADS")},
+        "spark.executorEnv.OMP_NUM_THREADS": "1",
     }
     if master.startswith("local"):
         # Nobody logs in to the web page, and without the secret any local user could read blocks.

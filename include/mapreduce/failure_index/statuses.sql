@@ -1,0 +1,3 @@
+SELECT degree, cohort, status, sum(COLUMNS('^(students|graded|graded_in_several_years)$'))::BIGINT
+FROM student_degrees
+GROUP BY ALL

@@ -1,7 +1,0 @@
-CREATE TABLE degrees AS
-SELECT degree, degree_name, years, successor
-FROM (SELECT DISTINCT degree FROM job1_degree_years)
-FULL JOIN plans USING (degree)
-ORDER BY degree;
-
-COMMENT ON COLUMN degrees.successor IS 'The plan that took its place.';

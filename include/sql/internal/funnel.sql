@@ -1,1 +1,0 @@
-CREATE TABLE funnel AS FROM funnel_of('internal.failure_index');

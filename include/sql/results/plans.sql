@@ -1,8 +1,0 @@
-CREATE TEMP TABLE plans AS
-SELECT
-    degree,
-    max(nullif(name, '')) AS degree_name,
-    max(years) AS years,
-    max(nullif(successor, '')) AS successor
-FROM job1_degrees
-GROUP BY degree;

@@ -1,0 +1,1 @@
+SELECT band FROM (SELECT unnest(getvariable('bands'), recursive := true))

@@ -1,0 +1,30 @@
+SELECT
+    run ->> 'id' AS id,
+    (run ->> 'started_at')::TIMESTAMP AS created_at,
+    run ->> 'version' AS version,
+    (run ->> 'format_version')::INTEGER AS format_version,
+    getvariable('first_year')::INTEGER AS first_year,
+    getvariable('current_year')::INTEGER AS current_year,
+    run ->> 'engine' AS engine,
+    run ->> 'exports' AS exports,
+    run -> 'settings' AS settings,
+    getvariable('synthetic') AS synthetic,
+    id LIKE '%-what-if' AS what_if,
+    getvariable('subjects_to_pass')::BIGINT AS subjects_to_pass,
+    getvariable('min_years')::INTEGER AS min_years,
+    getvariable('within_years')::INTEGER AS within_years,
+    getvariable('bands') AS bands,
+    getvariable('min_cell_students')::BIGINT AS min_cell_students,
+    getvariable('min_degree_students')::BIGINT AS min_degree_students,
+    totals.*,
+    left_out.*
+FROM
+    (SELECT getvariable('run')::JSON AS run),
+    (SELECT sum(students)::BIGINT AS students, sum(failed)::BIGINT AS failed FROM failure_index) AS totals,
+    (
+        SELECT
+            coalesce(sum(students) FILTER (status = 'in_progress'), 0)::BIGINT AS in_progress,
+            coalesce(sum(students) FILTER (status = 'started_before_data'), 0)::BIGINT AS started_before_data,
+            coalesce(sum(students) FILTER (status = 'no_admission'), 0)::BIGINT AS no_admission
+        FROM students_left_out
+    ) AS left_out

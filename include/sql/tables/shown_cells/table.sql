@@ -1,0 +1,1 @@
+SELECT degree, band FROM failure_index WHERE students IS NOT NULL

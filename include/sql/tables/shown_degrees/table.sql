@@ -1,0 +1,1 @@
+SELECT DISTINCT degree FROM shown_cells

@@ -1,0 +1,1 @@
+FROM job2_students

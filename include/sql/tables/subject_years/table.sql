@@ -1,0 +1,11 @@
+-- Students by subject, whole year and the credits that they enrolled with.
+SELECT
+    degree,
+    subject,
+    year,
+    as_written(credits) AS credits,
+    sum(COLUMNS('^(enrolled|presented|passed|entrants|entrants_passed|admitted)$'))::BIGINT,
+    as_written(max(highest_mark)) AS highest_mark
+FROM job1_subject_years
+WHERE year <= last_whole_year()
+GROUP BY degree, subject, year, job1_subject_years.credits
