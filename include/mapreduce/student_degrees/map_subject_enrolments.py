@@ -22,7 +22,7 @@ def run(task: Task, rows: pa.Table) -> pa.Table:
 
 def count_credits(enrolments: pa.Table) -> pa.Table:
     columns = [arrays.column(enrolments, name) for name in ("degree", "subject", "number")]
-    codes, counts = count_rows(*map(arrays.codes, columns))
+    codes, counts = count_rows(*columns)
     degree, subject, credits = map(arrays.with_codes, columns, codes, strict=True)
     found = {"degree": degree, "subject": subject, "credits": credits, "enrolments": counts}
     return pa.table(found).filter(arrays.decoded(credits) >= 0)

@@ -14,6 +14,7 @@ from yearone.cli.options import (
     shrink_option,
 )
 from yearone.cli.output import print_rows, printable_lines
+from yearone.engines import ENGINES
 from yearone.support.errors import YearoneError
 from yearone.support.files import exists
 
@@ -25,7 +26,7 @@ def demo(home: Path | None) -> None:
 
     They are the size of one university's, and are left in HOME/demo-exports.
     """
-    _start_gx_first()
+    _prepare_to_run()
     from yearone import pipeline
     from yearone.home import Home
     from yearone.tools.demo import write_demo_exports
@@ -68,7 +69,7 @@ def check(home: Path | None, **request: Any) -> None:
 
     Prints what became of the rows, with samples of those rejected. It may show student ids.
     """
-    _start_gx_first()
+    _prepare_to_run(request["engine"])
     from yearone import pipeline
     from yearone.home import Home
     from yearone.tools.dry_run import dry_running
@@ -107,7 +108,7 @@ def run(home: Path | None, **request: Any) -> None:
     EXPORTS holds the admissions (acces*.txt, admissions*.xlsx, ...) and the grades
     (qualificacio*.txt, grades*.csv, ...). A run that is refused leaves the last release as it is.
     """
-    _start_gx_first()
+    _prepare_to_run(request["engine"])
     from yearone import pipeline
     from yearone.home import Home
 
@@ -119,11 +120,14 @@ def run(home: Path | None, **request: Any) -> None:
 COMMANDS = (demo, init, check, run)
 
 
-def _start_gx_first() -> None:
-    """Before this process loads its own libraries."""
+def _prepare_to_run(engine: str = ENGINES[0]) -> None:
+    """Called before this process loads its own libraries."""
     from yearone.checks.gx_process import start_gx
+    from yearone.support.imports import hiding
 
     start_gx()
+    if engine != "spark":  # Arrow and DuckDB would load pandas, only to see that nothing is one.
+        click.get_current_context().with_resource(hiding("pandas"))
 
 
 def _print_release(release: Path) -> None:

@@ -16,10 +16,10 @@ from yearone.support import arrays
 from yearone.support.arrays import Array, empty
 
 
-def group_codes(*columns: Array) -> tuple[list[Array], Array]:
+def group_codes(*given: Array | pa.DictionaryArray) -> tuple[list[Array], Array]:
     """The columns of the distinct rows of codes, and each row's place among those."""
-    size, lowest = len(columns[0]), [int(each.min()) if len(each) else 0 for each in columns]
-    bases = [int(each.max(initial=0)) - low + 1 for each, low in zip(columns, lowest, strict=True)]
+    columns, lowest, bases = zip(*map(_with_range, given), strict=True)
+    size = len(columns[0])
     keys, codes = as_one_number(columns, bases, lowest), empty(size, np.int32)
     if math.prod(bases) <= 2 * size:
         firsts = _group_small(keys, math.prod(bases), codes)
@@ -27,6 +27,14 @@ def group_codes(*columns: Array) -> tuple[list[Array], Array]:
         attempts = (_group(keys, bits, codes) for bits in _table_bits(size))
         firsts = next(firsts for firsts in attempts if firsts is not None)
     return [column[firsts] for column in columns], codes
+
+
+def _with_range(column: Array | pa.DictionaryArray) -> tuple[Array, int, int]:
+    """The codes, the lowest that they can be, and how many there can be."""
+    if isinstance(column, pa.DictionaryArray):
+        return arrays.codes(column), 0, max(len(column.dictionary), 1)
+    lowest = int(column.min()) if len(column) else 0
+    return column, lowest, int(column.max(initial=lowest)) - lowest + 1
 
 
 def as_one_number(
@@ -44,7 +52,7 @@ def as_one_number(
     return numbers
 
 
-def count_rows(*columns: Array) -> tuple[list[Array], Array]:
+def count_rows(*columns: Array | pa.DictionaryArray) -> tuple[list[Array], Array]:
     """The columns of the distinct rows of codes, and how often each occurs."""
     distinct, place = group_codes(*columns)
     return distinct, np.bincount(place, minlength=len(distinct[0]))

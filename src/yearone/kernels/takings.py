@@ -122,11 +122,7 @@ def _list_courses(
 ) -> tuple[pa.RecordBatch, Array, Array]:
     """The courses, the row of each event's, and for each row the same course's with no credits."""
     event, number = (read_only(np.asarray(events[name])) for name in ("event", "number"))
-    keys = (
-        arrays.codes(events["degree"]),
-        arrays.codes(events["subject"]),
-        np.asarray(events["year"]),
-    )
+    keys = events["degree"], events["subject"], np.asarray(events["year"])
     (degree, subject, year), course_of_event = group_codes(*keys)
     count, highest = len(year), np.full(len(year), -np.inf, np.float32)
     with_credits = empty(len(events), np.uint32)
@@ -255,19 +251,17 @@ def _divide_by_year(
             cells[career, year], count = count, np.uint32(count + (cells[career, year] > 0))
 
     # For each subject: one more than the latest career that has it, and that one's earliest taking.
+    # Every entry is written each time, since a branch here is often mispredicted.
     latest, earliest = np.zeros(len(subject_of), np.uint32), np.zeros(len(subject_of), np.uint32)
-    for at in range(len(kinds)):
+    for at in range(np.uint32(len(kinds))):
         whose, subject = np.uint32(owner[at] + 1), subject_of[course[at]]
         owner[at] = cells[owner[at], year_of[course[at]]]
-        counts = kinds[at] & counted_once > 0
-        if latest[subject] == whose and counts:
-            other = earliest[subject]
-            is_earlier = owner[at] < owner[other]
-            kinds[other if is_earlier else np.uint32(at)] |= REPEAT
-            earliest[subject] = np.uint32(at) if is_earlier else other
-        else:
-            latest[subject] = max(latest[subject], counts * whose)
-            earliest[subject] = max(earliest[subject] * (1 - counts), counts * at)
+        counts, other = kinds[at] & counted_once > 0, earliest[subject]
+        is_repeat = counts & (latest[subject] == whose)
+        is_earliest = counts & (~is_repeat | (owner[at] < owner[other]))
+        kinds[other if is_repeat & is_earliest else at] |= REPEAT * is_repeat
+        latest[subject] = max(latest[subject], counts * whose)
+        earliest[subject] = other + (at - other) * is_earliest
     return careers[:count], years[:count], year_kinds[:count]
 
 

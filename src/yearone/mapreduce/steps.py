@@ -9,13 +9,16 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 import pyarrow as pa
 
 from yearone.mapreduce.job import Job
 from yearone.support.errors import YearoneError
+
+if TYPE_CHECKING:
+    from yearone.support.database import Connection
 
 type Rows = pa.Table | Mapping[str, Any]
 """A table, or its columns by name, where a single value stands for every row."""
@@ -77,15 +80,28 @@ class Task:
         return function(self, **tables)
 
     def _sql(self, step: str, tables: dict[str, pa.Table]) -> Rows:
-        from yearone.support import database
-
-        text = "\n;\n".join([*self.job.macros, (self.folder / step).read_text("utf-8-sig")])
-        with database.single_threaded().cursor() as db:
-            db.execute("SET enable_progress_bar = false")
-            database.set_variables(db, {k: v for k, v in self.params.items() if k in text})
+        text, db = (self.folder / step).read_text("utf-8-sig"), self._connection(step)
+        db.begin()  # So that whatever the step creates is gone before the next task.
+        try:
             for name, table in {**self.shared, **tables}.items():
                 db.register(name, table)
             return db.sql(text).to_arrow_table()
+        finally:
+            db.rollback()
+
+    def _connection(self, step: str) -> Connection:
+        """With the job's params and macros. A thread keeps it, since those take long to set."""
+        from yearone.support import database
+
+        key = step, self.input, threading.get_ident()
+        if key not in self.kept:
+            macros = "\n;\n".join(self.job.macros)
+            text = macros + (self.folder / step).read_text("utf-8-sig")
+            db = database.single_threaded().cursor()
+            database.set_variables(db, {k: v for k, v in self.params.items() if k in text})
+            db.execute(f"SET enable_progress_bar = false; {macros}")
+            self.kept[key] = db
+        return cast("Connection", self.kept[key])
 
     @contextmanager
     def _blaming(self, step: str) -> Iterator[None]:

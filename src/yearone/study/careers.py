@@ -23,6 +23,7 @@ AMOUNTS = {
     "passed": COUNTS["passed"],
 }
 """Which takings count towards each."""
+_WHOLE_CAREER = ("career_enrolled", "career_passed")
 PARTS_OF_A_CREDIT = 10_000
 """Credits are added up as whole numbers of these, so that no sum depends on the order of rows."""
 
@@ -46,6 +47,9 @@ class Careers:
         self._listed = career[self.first_years]
         self.student, self.degree = takings.careers.take(self._listed).columns
 
+        self._since = self._year - self.cohort[self._career]
+        self._years_present = groups.sums_from(np.flatnonzero(is_first), _year_bit(self._since))
+
     def __len__(self) -> int:
         return len(self.cohort)
 
@@ -60,10 +64,10 @@ class Careers:
             "degree": self.degree,
             "cohort": self.cohort,
             "earliest_cohort": self.cohort[np.asarray(earliest)],
-            "years_present": groups.as_lists(self._career, len(self), self._year),
+            "years_present": self._years_present,
             "graded_years": np.bincount(self._career[is_graded], minlength=len(self)),
             "graduation_years": self._graduation_years(),
-            "next_degrees": self._next_degrees(),
+            "next_degree": self._next_degree(),
             "has_subject_enrolments": has(first_kinds, Event.ENROLLED),
         }
 
@@ -96,15 +100,14 @@ class Careers:
     def _amounts(self, weights: Array) -> dict[str, Any]:
         by_year = sum_by_career_year(self._takings, AMOUNTS, pa.array(weights))
         sums = {name: np.asarray(by_year[name]) for name in AMOUNTS}
-        career = np.asarray(self._takings.career_years["career"])
-        since, passes = self._year - self.cohort[self._career], sums["first_passes"][self._present]
-        starts = np.flatnonzero(np.diff(career, prepend=-1))
+        passes = sums["first_passes"][self._present]
         return {
-            "so_far": groups.running_totals(self._career, len(self), since, passes),
+            "so_far": groups.running_totals(self._career, len(self), self._since, passes),
             "in_cohort_year": sums["load"][self.first_years],
             "recognised": sums["recognised"][self.first_years],
-            "career_enrolled": np.add.reduceat(sums["enrolled"], starts)[self._listed],
-            "career_passed": np.add.reduceat(sums["passed"], starts)[self._listed],
+            # Each sum runs up to the next first year. A year without presence adds nothing.
+            "career_enrolled": groups.sums_from(self.first_years, sums["enrolled"]),
+            "career_passed": groups.sums_from(self.first_years, sums["passed"]),
         }
 
     def _graduation_years(self) -> pa.ListArray:
@@ -113,23 +116,24 @@ class Careers:
         by_career = groups.as_lists(career[rows], len(self._takings.careers), year[rows])
         return by_career.take(self._listed)
 
-    def _next_degrees(self) -> pa.ListArray:
+    def _next_degree(self) -> pa.Array:
         student, degree = arrays.codes(self.student), arrays.codes(self.degree)
-        has_several = np.bincount(student)[student] > 1
-        careers, rows = np.flatnonzero(has_several), np.flatnonzero(has_several[self._career])
-        left, right = groups.pairs(student[careers], student[self._career[rows]])
-        career, other, year = careers[left], self._career[rows[right]], self._year[rows[right]]
-        since = year - self.cohort[career]
-        found = np.flatnonzero((other != career) & (since >= 1) & (since <= 2))
+        several = np.flatnonzero(np.bincount(student)[student] > 1)
+        own, other = (several[each] for each in groups.pairs(student[several], student[several]))
+        own, other = own[own != other], other[own != other]
+
+        apart = self.cohort[own] - self.cohort[other]
+        is_there = [self._years_present[other] & _year_bit(apart + years) > 0 for years in (1, 2)]
+        found = is_there[0] | is_there[1]
         rank = np.asarray(pc.rank(self.degree.dictionary), np.int64)[degree[other[found]]]
-        found = found[
-            np.argsort((career[found] * 3 + since[found]) * len(self.degree.dictionary) + rank - 1)
-        ]
-        names = self.degree.dictionary.take(degree[other[found]])
-        return groups.as_lists(career[found], len(self), names)
+        first = groups.best(own[found], len(self), is_there[0][found], -rank)
+        return self.degree.take(other[found]).take(first)
 
 
-_WHOLE_CAREER = ("career_enrolled", "career_passed")
+def _year_bit(since_cohort: Array) -> Array:
+    """Bit n stands for n years after the cohort. A year that is outside a lifetime has none."""
+    bits = np.append(1 << np.arange(63), 0)
+    return bits.take(np.where(since_cohort < 0, 63, since_cohort), mode="clip")
 
 
 def _in_credits(parts: Array | pa.ListArray) -> Array | pa.ListArray:

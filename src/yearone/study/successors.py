@@ -27,7 +27,7 @@ def follow_successors(events: pa.RecordBatch, degrees: pa.Table) -> pa.RecordBat
         return events
 
     written, event = arrays.codes(events["degree"]), np.asarray(events["event"])
-    (student, degree), pair = group_codes(arrays.codes(events["student"]), written)
+    (student, degree), pair = group_codes(events["student"], events["degree"])
     was_present = np.zeros(len(student), bool)
     was_present[pair[event != Event.GRADUATED.value]] = True
     counted_under = degree.copy()

@@ -50,6 +50,11 @@ def _quote(value: object, kind: str) -> str:
     return mark + str(value).replace(mark, 2 * mark) + mark
 
 
+def column_types(db: Connection, rows: Template) -> dict[str, str]:
+    relation = db.sql(quoted(t"FROM {rows}"))
+    return dict(zip(relation.columns, map(str, relation.types), strict=True))
+
+
 def records(db: Connection, query: str, **params: Any) -> list[dict[str, Any]]:
     """The rows of a small result, by column name."""
     return as_records(db.execute(query, params or None))

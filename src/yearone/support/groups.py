@@ -11,7 +11,10 @@ def pairs(left: Array, right: Array) -> tuple[Array, Array]:
     sizes = np.bincount(right, minlength=left.max(initial=0) + 1)
     on_left = np.repeat(np.arange(len(left)), sizes[left])
     skipped = np.cumsum(sizes)[left] - np.cumsum(sizes[left])
-    return on_left, np.argsort(right)[np.arange(len(on_left)) + skipped[on_left]]
+    is_sorted = (right[1:] >= right[:-1]).all()  # Then the stable sort is one pass.
+    return on_left, np.argsort(right, kind="stable" if is_sorted else None)[
+        np.arange(len(on_left)) + skipped[on_left]
+    ]
 
 
 def best(groups: Array, count: int, *merits: Array) -> pa.Int64Array:
@@ -24,6 +27,13 @@ def best(groups: Array, count: int, *merits: Array) -> pa.Int64Array:
     chosen = np.full(count, -1)
     chosen[groups[rows]] = rows
     return pa.array(chosen, mask=chosen < 0)
+
+
+def sums_from(starts: Array, amounts: Array) -> Array:
+    """The sum of the whole numbers from each start up to the next."""
+    before = np.zeros(len(amounts) + 1, np.int64)
+    np.cumsum(amounts, out=before[1:])
+    return np.diff(before[starts], append=before[-1])
 
 
 def as_lists(groups: Array, count: int, values: Array | pa.Array) -> pa.ListArray:

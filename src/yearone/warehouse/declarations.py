@@ -45,8 +45,10 @@ class Column(Section):
     among: str | None = None
     """For a key: the table of the values that may be public."""
     stored_in: tuple[Database, ...] = DATABASES
+    values_in: str | None = None
+    """A small table whose column of this name has all the values. It is then stored as an ENUM."""
     compression: str | None = None
-    """DuckDB's name for one. Otherwise it tries each, which takes seconds on a large table."""
+    """In a table that has an ENUM, DuckDB's name for one. To let it try each would take seconds."""
 
     @property
     def meaning(self) -> str:

@@ -66,8 +66,7 @@ class Warehouse:
         rows = self.true(table.name)
         if table.shown_cells_only:
             rows = t"({self._over_shown_cells(table)})"
-        true = self.db.sql(quoted(t"FROM {rows}"))
-        types = dict(zip(true.columns, map(str, true.types), strict=True))
+        types = database.column_types(self.db, rows)
         self._execute(
             t"CREATE TABLE {place} AS {gate.twin_query(table, rows, types, self._allowed)}"
         )
