@@ -7,16 +7,21 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check \
 # A .venv/ that is absent, broken or of another Python is made again, and all is installed anew.
 VENV := $(if $(filter $(VERSION).%,$(shell $(BIN)/python --version 2>/dev/null)),,new-venv)
 
-.PHONY: demo test matrix soak bench lint lock new-venv
+.PHONY: demo quick test matrix soak bench lint lock new-venv
 
 demo: .venv/base
 	$(BIN)/yearone demo
 
+quick: lint
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 -m "not service and not slow"
+
+# The servers each want every core, so their tests run one at a time.
 test: lint
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 -m "not service"
+	$(BIN)/pytest -m service
 
 matrix: .venv/dev
-	FULL_MATRIX=true $(BIN)/pytest tests/test_engines.py
+	FULL_MATRIX=true $(BIN)/pytest tests/services/test_engines.py
 
 soak: .venv/base
 	$(BIN)/python benchmarks/soak.py
@@ -28,6 +33,7 @@ lint: .venv/dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
 
 lock: $(VENV)
 	$(BIN)/python -m pip install --quiet uv

@@ -21,10 +21,10 @@ from yearone.home import INTERNAL_DATABASE, PUBLIC_DATABASE, RELEASES_WITH_INPUT
 from yearone.releases.record import Run
 
 LOADED = [
-    "yearone.checks.judge",
+    "yearone.checks.expectations",
     "yearone.report.page",
-    "yearone.screening",
-    "yearone.mapping_ahead",
+    "yearone.pipeline.early_refusal",
+    "yearone.pipeline.mapping_ahead",
 ]
 processes = multiprocessing.get_context("forkserver")
 

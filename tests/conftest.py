@@ -5,9 +5,22 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from postgres import running_postgres
+from random_exports import fill
 from support import Office, need
 from yearone.engines.hadoop.cluster import Cluster
 from yearone.home import Home
+
+SERVICES = ("airflow", "browser", "cassandra", "hadoop", "postgres", "spark")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A test that uses a service's fixture gets its mark, and any of those brings `service`."""
+    for item in items:
+        for name in SERVICES:
+            if name in item.fixturenames or item.get_closest_marker(name):
+                item.add_marker(name)
+                item.add_marker("service")
 
 
 @pytest.fixture
@@ -22,6 +35,14 @@ def demo(tmp_path_factory):
     office.printed = office.call("demo")
     assert office.printed.exit_code == 0, office.printed.output
     return office
+
+
+@pytest.fixture(scope="session")
+def expected(tmp_path_factory):
+    """The tables that the embedded engine gives for `fill`."""
+    office = fill(Office(tmp_path_factory.mktemp("embedded")))
+    office.publish()
+    return office.tables()
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,7 @@
 """Writing exports and calling yearone as its users do."""
 
 import csv
+import getpass
 import io
 import itertools
 import json
@@ -9,6 +10,8 @@ import shutil
 import time
 from pathlib import Path
 
+import duckdb
+import hdfs
 import pytest
 import requests
 from click.testing import CliRunner
@@ -46,6 +49,17 @@ def wait_for(find, seconds=180, pause=0.1):
 def yarn_applications(cluster):
     url = f"{cluster.pages()['resourcemanager']}/ws/v1/cluster/apps"
     return {app["id"]: app for app in requests.get(url).json()["apps"].get("app", [])}
+
+
+def files_in_hdfs(cluster):
+    client = hdfs.InsecureClient(cluster.pages()["namenode"], getpass.getuser())
+    if not client.status("yearone", strict=False):
+        return {}
+    return {
+        f"{folder}/{name}": status
+        for (folder, _), _, files in client.walk("yearone", status=True)
+        for name, status in files
+    }
 
 
 def admission(student, grade="6,5", year="2009-10", outcome="APTE"):
@@ -107,6 +121,13 @@ class Office:
         words = [command, *map(str, arguments), "--home", str(self.home)]
         return CliRunner().invoke(main, words, catch_exceptions=False)
 
+    def says(self, command, *arguments, status=0):
+        """What a command printed: its result or, if it must fail, its message."""
+        result = self.call(command, *arguments)
+        assert result.exit_code == status, result.output
+        assert not (status and result.stdout)
+        return result.stderr if status else result.stdout
+
     def run(self, *options):
         return self.call("run", self.exports, *options)
 
@@ -136,6 +157,29 @@ class Office:
 
     def internal(self, query):
         return self.public(query, "--internal")
+
+    def tables(self):
+        """Every table of both databases, but for those that tell of the run itself."""
+        found = {}
+        for name in ("internal", "public"):
+            with duckdb.connect(self.home / "current" / f"{name}.duckdb", read_only=True) as db:
+                for (table,) in db.sql("SHOW TABLES").fetchall():
+                    if table not in ("release", "checks", "findings"):
+                        found[name, table] = db.table(table).order("ALL").fetchall()
+        return found
+
+    def facts(self):
+        """Job 1's rows, and what became of each source's, without the rest of a run."""
+        output = self.folder / "facts.parquet"
+        self.says("job", "run", "student_degrees", "--input", self.exports, "--output", output)
+        counts = (
+            "SELECT source, sum(COLUMNS(* EXCLUDE source)) FROM counts GROUP BY ALL ORDER BY ALL"
+        )
+        files = {"facts": output, "counts": output.with_suffix(".row_counts.parquet")}
+        with duckdb.connect() as db:
+            for name, file in files.items():
+                db.read_parquet(str(file)).create_view(name)
+            return db.sql("FROM facts ORDER BY ALL").fetchall(), db.sql(counts).fetchall()
 
     def report(self):
         return (self.home / "current" / "report.html").read_text("utf-8")

@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 
 from yearone.kernels.takings import merge_events
-from yearone.mapreduce.steps import Rows, Task
+from yearone.mapreduce.steps import Task, conform
 from yearone.study.admissions import admission_facts
 from yearone.study.careers import PASSES, Careers
 from yearone.study.credits import credits_of
@@ -14,7 +14,7 @@ from yearone.study.successors import follow_successors
 from yearone.support import arrays
 
 
-def run(task: Task, admissions: pa.Table, **events: pa.Table) -> Rows:
+def run(task: Task, admissions: pa.Table, **events: pa.Table) -> pa.Table:
     takings = merge_events(
         follow_successors(gather(events.values()), task.shared["degrees"]),
         credited=kinds_of(Event.ENROLLED),
@@ -25,8 +25,9 @@ def run(task: Task, admissions: pa.Table, **events: pa.Table) -> Rows:
     credits = credits_of(takings.courses, task.shared["usual_credits"])
     admission = admission_facts(careers.student, admissions)
 
-    is_admitted = careers.of_career_years(np.asarray(admission["admission_grade"].is_valid()))
-    task.emit("subject_years", course_results(takings, careers.first_years, is_admitted))
+    is_admitted = np.asarray(admission["admission_grade"].is_valid()).take(careers.years.of_row)
+    task.emit("subject_years", course_results(takings, careers.cohort_year, is_admitted))
     task.emit("degree_years", careers.students_by_degree_and_year())
     task.emit("admitted", {"student": arrays.distinct(arrays.column(admissions, "student"))})
-    return careers.outline() | careers.amounts(credits) | admission
+    facts = careers.outline() | careers.amounts(credits) | admission
+    return arrays.only(conform(facts, task.job.output), careers.is_real)

@@ -24,9 +24,9 @@ def airflow(exports: Path | None, port: int, home: Path | None) -> None:
 
     It listens on 127.0.0.1 only, keeps its state in HOME/airflow, and runs until Ctrl-C.
     """
-    from yearone.airflow.local import USER, LocalAirflow, require_airflow
     from yearone.home import Home
     from yearone.tools.demo import write_demo_exports
+    from yearone.tools.local_airflow import USER, LocalAirflow, require_airflow
 
     require_airflow()
     place = Home(home)

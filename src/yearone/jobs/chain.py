@@ -103,7 +103,7 @@ class Chain:
 
     @contextmanager
     def results(self, engine_name: str, home: Home) -> Iterator[Outputs]:
-        """Afterwards the lake is as it was."""
+        """Run the jobs. Afterwards their outputs are removed, and the lake is as it was."""
         with home.writing():
             home.work.mkdir(exist_ok=True)
             engine = open_engine(engine_name, home)

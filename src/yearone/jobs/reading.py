@@ -29,7 +29,7 @@ from yearone.support.parallel import in_background, in_parallel
 
 ROWS_A_SPLIT = 1 << 19
 LOCAL_SPLIT_BYTES = 16 << 20
-"""A job is often over in seconds, of which first touching more memory would take a third."""
+"""Smaller than usual: a job is often over in seconds, and larger buffers take long to touch."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Reading:
 def open_input(
     spec: Input, places: list[str], params: dict[str, Any], settings: Settings, header: bool | None
 ) -> Reading:
-    """Looks at no more than the heads of files."""
+    """Find an input's columns from the heads of its files. The rest is read when it is staged."""
     if spec.source:
         return _source(spec, settings.described(spec.source), places, params, settings)
     source = table_source(spec.fields, spec.names)

@@ -33,7 +33,10 @@ def unpack(
     entries: Array,
     counts: pa.Array,
 ) -> Array:
-    """One column's entry for each row of some blocks. Each block has its `counts` of entries."""
+    """One column of some packed blocks: each row's code, looked up among its block's entries.
+
+    `entries` are those of all the blocks, end to end. The other arrays have one value a block.
+    """
     rows, content = empty(int(sizes.sum()), entries.dtype), np.asarray(packed.flatten())
     widths = np.asarray(packed.value_lengths()) // sizes
     blocks = np.column_stack([sizes, widths, shifts, bits, counts]).astype(np.uint64)

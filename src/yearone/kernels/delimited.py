@@ -53,7 +53,7 @@ class Rows:
         return self._values(self._spans(position))
 
     def encoded(self, positions: Sequence[int]) -> list[pa.DictionaryArray]:
-        """Only the distinct values are ever copied."""
+        """These fields with dictionaries. Only the distinct values are ever copied."""
         codes = empty((len(positions), len(self)), np.int32)
         examples = empty((len(positions), MOST_SHORT_VALUES), np.uint32)
         places = self.bounds, self.firsts, np.array(positions, np.uint64)
@@ -129,7 +129,7 @@ def _as_text(data: pa.Buffer) -> Array:
 
 @compiled
 def _heed_quotes(text: Array, separator: int, bounds: Array, firsts: Array, lines: Array) -> int:
-    """Drop the bounds that lie inside quotes, correct the last two, and count the rows."""
+    """Drop the bounds that lie inside quotes, correct `firsts` and `lines`, and count the rows."""
     read = kept = at = np.uint64(0)
     size, line = np.uint64(len(text)), 0
     for row in range(len(firsts)):
@@ -188,7 +188,7 @@ def _number_short_fields(
     counts, rows = np.zeros(len(positions), np.int64), len(firsts) - 1
     slots = np.zeros((len(positions), 1 << TABLE_BITS), np.uint16)
     keys = np.empty((len(positions), MOST_SHORT_VALUES + 1), np.uint64)
-    keys[:, 0] = ~ZERO  # What a free slot leads to, and no UTF-8 can be.
+    keys[:, 0] = ~ZERO  # A free slot points here. No UTF-8 text has this key.
     for row in range(0, rows, ROWS_IN_CACHE):
         batch = firsts[row : row + ROWS_IN_CACHE + 1]
         for at, position in enumerate(positions):
@@ -236,7 +236,7 @@ def _number_batch(
 
 @compiled
 def _unquote(content: Array, offsets: Array) -> None:
-    """In place. What follows the closing quote is kept as it is."""
+    """Take the quotes off each value, in place. What follows a closing quote is kept."""
     at = to = np.uint64(0)
     for row in range(1, len(offsets)):
         stop = np.uint64(offsets[row])

@@ -34,7 +34,7 @@ def _contains(text: Array, end: Array, byte: int) -> bool:
 
 @compiled
 def count_lines(text: Array, end: Array) -> tuple[int, bool]:
-    """Also says whether the text is plain ASCII."""
+    """How many lines the text has, and whether it is plain ASCII."""
     lines, others = ZERO, ZERO
     for origin, start, stop in _stretches(text, end):
         for at in range(start, stop, STRIDE):
@@ -81,7 +81,10 @@ def list_bounds(
 
 @inlined
 def _stretches(text: Array, end: Array) -> tuple[tuple[int, int, int], ...]:
-    """For the text up to its last stride, and for that: the address of byte 0, and a range."""
+    """Two stretches to scan: the text up to its last stride, and the padded copy of that stride.
+
+    Each is the address that byte 0 of the text would have, a start and a stop.
+    """
     last = max(len(text) - 1, 0) // STRIDE * STRIDE
     body, copy = int(np.intp(text.ctypes.data)), int(np.intp(end.ctypes.data))
     return (body, 0, last), (copy - last, last, len(text))

@@ -251,17 +251,20 @@ def _divide_by_year(
             cells[career, year], count = count, np.uint32(count + (cells[career, year] > 0))
 
     # For each subject: one more than the latest career that has it, and that one's earliest taking.
-    # Every entry is written each time, since a branch here is often mispredicted.
-    latest, earliest = np.zeros(len(subject_of), np.uint32), np.zeros(len(subject_of), np.uint32)
+    # Takings that do not count write to a spare entry, since a branch is often mispredicted.
+    spare = np.uint32(len(subject_of))
+    latest, earliest = np.zeros(spare + 1, np.uint32), np.zeros(spare + 1, np.uint32)
     for at in range(np.uint32(len(kinds))):
-        whose, subject = np.uint32(owner[at] + 1), subject_of[course[at]]
+        whose, counts = np.uint32(owner[at] + 1), kinds[at] & counted_once > 0
         owner[at] = cells[owner[at], year_of[course[at]]]
-        counts, other = kinds[at] & counted_once > 0, earliest[subject]
-        is_repeat = counts & (latest[subject] == whose)
-        is_earliest = counts & (~is_repeat | (owner[at] < owner[other]))
-        kinds[other if is_repeat & is_earliest else at] |= REPEAT * is_repeat
-        latest[subject] = max(latest[subject], counts * whose)
-        earliest[subject] = other + (at - other) * is_earliest
+        subject = max(subject_of[course[at]], np.uint32(spare * (not counts)))
+        if not counts & (latest[subject] == whose):
+            latest[subject], earliest[subject] = whose, at
+        elif owner[at] < owner[earliest[subject]]:
+            kinds[earliest[subject]] |= REPEAT
+            earliest[subject] = at
+        else:
+            kinds[at] |= REPEAT
     return careers[:count], years[:count], year_kinds[:count]
 
 

@@ -40,7 +40,7 @@ class Split(BaseModel):
     first_line: int = 1
     lines: int = 0
     layout: Layout | None = None
-    """Of UTF-8 text that ends in a line break. Without one, the split is a Parquet file."""
+    """With a layout, the split is UTF-8 text that ends in a line break. Otherwise it is Parquet."""
     origin: tuple[Path, int] | None = None
     """A file and offset where the same bytes may still be found. Only the digest can tell."""
 

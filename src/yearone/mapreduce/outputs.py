@@ -48,7 +48,7 @@ def writing_outputs(job: Job, folder: Path) -> Iterator[Outputs]:
 
 
 def _join_small_files(files: list[Path]) -> None:
-    """Every query would open each one. The rows keep their order."""
+    """Or every query would have to open each one. The rows keep their order."""
     for is_small, neighbours in groupby(files, lambda path: path.stat().st_size < SMALL_BYTES):
         while is_small and len(batch := list(islice(neighbours, MOST_JOINED))) > FEW_FILES:
             tables = [parquet.ParquetFile(path).read(use_threads=False) for path in batch]

@@ -86,7 +86,7 @@ def partitions_for(job: Job, size: int) -> int:
 
 
 def _with(plan: Plan, **changes: Any) -> Plan:
-    """Unlike a copy, this reads the shared tables afresh."""
+    """A changed plan. Unlike `model_copy`, it does not keep the shared tables that were read."""
     return Plan.model_construct(
         **{name: getattr(plan, name) for name in Plan.model_fields} | changes
     )

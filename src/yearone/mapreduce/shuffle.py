@@ -82,7 +82,10 @@ def from_blocks(
 
 
 def _divided(column: pa.Array, parts: Partitioning, repeats: bool) -> _Divided:
-    """A short dictionary goes whole into every block. Text that `repeats` gets one for each."""
+    """One column, divided among the blocks.
+
+    A short dictionary goes whole into every block. Text that `repeats` gets a new one in each.
+    """
     count = len(parts.starts) - 1
     if isinstance(column, pa.DictionaryArray):
         values = column.dictionary

@@ -41,7 +41,7 @@ def mapping_ahead(settings: Settings, folder: Path) -> Ahead | None:
         return plan, SpillNames(plan)
 
     def map_now(total_bytes: int, source: str, split: Split, data: pa.Buffer) -> None:
-        # Of a file that is packed or recoded, the size on disk is no guide to the partitions.
+        # The number of partitions is guessed from sizes on disk, which suits only plain UTF-8.
         if source in job.shuffled and stands_at_origin(split, data[:SAMPLE_BYTES]):
             plan, names = prepared(total_bytes)
             if not exists(path := folder / names.of(source, split)):

@@ -12,7 +12,7 @@ from yearone.releases.record import Run
 
 
 class Listed(NamedTuple):
-    """Only what is public."""
+    """A release, by its public totals."""
 
     id: str
     students: int | None
@@ -26,7 +26,7 @@ class Move(NamedTuple):
     before: str
     after: str
     change: float | None
-    """Of the index, in percentage points."""
+    """How far the index moved, in percentage points."""
 
 
 def list_releases(home: Home) -> list[Listed]:

@@ -12,7 +12,7 @@ from yearone.lake.splits import Inputs, same_inputs
 from yearone.support.errors import YearoneError
 
 FORMAT_VERSION = 2
-"""Of a release's files. Raise it, and migrate, when an older release would no longer open."""
+"""Raise it whenever what a release stores changes. Every older format must still open."""
 
 RECORD = "run.json"
 VOLUMES = "volumes.parquet"

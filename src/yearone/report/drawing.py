@@ -1,4 +1,4 @@
-"""What the charts share: their look, and being written as SVG."""
+"""What the charts share: their look, and being written as SVG, which prints and needs no script."""
 
 import io
 import warnings
@@ -39,6 +39,6 @@ def as_svg(figure: Figure) -> str:
 
 
 def shortened(text: str, longest: int) -> str:
-    """XML cannot hold control characters."""
+    """Cut to a length, and without the control characters that XML cannot hold."""
     text = "".join(character if character.isprintable() else " " for character in text)
     return text[: longest - 1] + "…" if text[longest:] else text

@@ -68,7 +68,7 @@ def _end_of_rows(text: Array, file: str, layout: Layout) -> int:
 
 
 def _final_line_break(tail: bytes, file: str, layout: Layout) -> bytes:
-    """What a text that ends in `tail` lacks."""
+    """The line break to add after `tail`, if it has none. Refuses a row that is cut short."""
     if tail.endswith((b"\n", b"\r")):
         return b""
     line = tail.splitlines()[-1]

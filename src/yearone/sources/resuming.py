@@ -1,4 +1,4 @@
-"""Staging a file that was added to, from where it stops being what it was."""
+"""Staging only the changed end of a file that was added to."""
 
 from collections.abc import Iterator
 from itertools import takewhile
@@ -13,9 +13,10 @@ from yearone.support.parallel import in_parallel
 
 
 def resume(export: Export, earlier: list[Split], lake: Lake) -> tuple[list[Split], Text] | None:
-    """The `earlier` splits that stand, and the text after them: just what reading it all gives.
+    """The `earlier` splits that are unchanged, and the text after them.
 
-    The file must start as it did, which settles its layout. None if there is nothing to gain.
+    Together they equal a reading of the whole file, provided that its head, which decides the
+    layout, is unchanged. None if there is nothing to gain.
     """
     if export.settings.encoding:
         return None
@@ -46,7 +47,7 @@ def _if_unchanged(split: Split, lake: Lake) -> Split | None:
 
 
 def _blocks(path: Path, start: int, end: int = 1 << 62) -> Iterator[memoryview]:
-    """They end where those of the whole file do. Each is written over the one before."""
+    """Blocks with the same ends as when the whole file is read. Each reuses the same memory."""
     room = memoryview(bytearray(decoding.BLOCK_BYTES))
     with path.open("rb") as file:
         file.seek(start)

@@ -119,16 +119,16 @@ def pieces_of(export: Export, text: Text, size: int) -> Iterator[tuple[Split, pa
 class Stager:
     lake: Lake
     start: Callable[[Callable[[], None]], None]
-    """From `in_background`. Splits are stored while the next are read, whichever file has them."""
+    """Starts work in the background, so that a split is stored while the next is read."""
     screen: Screen | None = None
     ahead: Callable[[str, Split, pa.Buffer], None] | None = None
     stamps: Stamps | None = None
     split_bytes: int = SPLIT_BYTES
     in_place: bool = False
-    """Store no copy of a split that stands in its file as it is."""
+    """Store no copy of a split whose bytes can be read from its file, unchanged."""
 
     def stage_source(self, exports: list[Export]) -> list[Split]:
-        """Files that hold the same rows are read once."""
+        """The splits of all of a source's files. Of files that hold the same rows, one is kept."""
         by_content: dict[object, list[Split]] = {}
         for export in exports:
             source = export.source.name
@@ -188,7 +188,7 @@ def stands_at_origin(split: Split, start: pa.Buffer) -> bool:
 
 
 def _count_lines(piece: pa.Buffer, export: Export) -> int:
-    """Refuses a piece that is not UTF-8."""
+    """Counted here so that a task can name a line on its own. Refuses what is not UTF-8."""
     lines, is_ascii = survey(piece)
     if not is_ascii:
         offsets = pa.py_buffer(np.array([0, piece.size], np.int64))

@@ -35,7 +35,7 @@ def stamp(path: Path) -> tuple[int, int, int, int]:
 
 
 class Stamps:
-    """A record that is missing or damaged is as good as empty."""
+    """The splits of each file, by a key of its state. If their file is damaged, it starts empty."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
@@ -45,14 +45,14 @@ class Stamps:
             self._before = _BY_KEY.validate_json(checked_content(path.read_bytes()))
 
     def key(self, export: Export) -> str | None:
-        """None if the file is too young for its stamp to vouch for it."""
+        """Changes when the file does. None if it changed too lately for its times to show that."""
         state = stamp(export.path)
         if time.time() - state[-1] / 1e9 < SETTLING_SECONDS:
             return None
         return _key(export, state)
 
     def key_of_start(self, export: Export) -> str | None:
-        """The same for as long as all that decides its layout is. None for a small file."""
+        """Changes only when the file's head or its settings do. None for a small file."""
         with suppress(OSError):
             if export.path.stat().st_size > HEAD_BYTES:
                 return _key(export, digest_of(read_range(export.path, 0, HEAD_BYTES)))

@@ -2,34 +2,38 @@
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from yearone.kernels.dictionary_encoding import encode
-from yearone.support import arrays, groups
+from yearone.kernels.groups import Groups
+from yearone.support import arrays
 
 
 def admission_facts(students: pa.DictionaryArray, admissions: pa.Table) -> dict[str, pa.Array]:
     """For each career's student: the best grade with its route, and the earliest known year."""
     grade, route, year = (arrays.column(admissions, name) for name in ("grade", "route", "year"))
-    career, row = groups.pairs(arrays.codes(students), _places_among(students, admissions))
+    route, known_year = (
+        route.dictionary_encode(),
+        np.asarray(year.cast(pa.float64()).fill_null(np.inf)),
+    )
+
+    career, admission = _by_student(students, admissions).join(arrays.codes(students))
+    by_career = Groups(career, len(students))
+
+    def best(*merits: arrays.Array) -> pa.Array:
+        return pa.array(admission).take(by_career.best(*(each.take(admission) for each in merits)))
 
     # Of equal grades, the route that is first in the alphabet, so that row order decides nothing.
-    route = route.dictionary_encode()
-    route_rank = np.asarray(pc.rank(route.dictionary), np.int64)[arrays.codes(route)]
-    merits = np.asarray(grade)[row], -route_rank[row]
-    chosen = pa.array(row).take(groups.best(career, len(students), *merits))
-
-    dated = np.asarray(year.is_valid())[row]
-    years = year.take(row[dated])
+    chosen = best(np.asarray(grade), -arrays.alphabetical_rank(route))
     return {
         "admission_grade": grade.take(chosen),
         "route": route.take(chosen),
-        "admission_year": years.take(groups.best(career[dated], len(students), -np.asarray(years))),
+        "admission_year": year.take(best(-known_year)),
     }
 
 
-def _places_among(students: pa.DictionaryArray, admissions: pa.Table) -> arrays.Array:
-    """Each admission's student, as a code of `students`. One who has no career gets a new code."""
+def _by_student(students: pa.DictionaryArray, admissions: pa.Table) -> Groups:
+    """The admissions, in groups that are numbered like `students`."""
     admitted = arrays.column(admissions, "student").dictionary_encode()
     everyone = encode(pa.concat_arrays([students.dictionary, admitted.dictionary]))
-    return arrays.codes(everyone)[len(students.dictionary) :].take(arrays.codes(admitted))
+    numbers = arrays.codes(everyone)[len(students.dictionary) :].take(arrays.codes(admitted))
+    return Groups(numbers, len(everyone.dictionary))

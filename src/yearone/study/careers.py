@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from yearone.kernels.dictionary_encoding import count_rows
+from yearone.kernels.groups import Groups
 from yearone.kernels.takings import ALL_KINDS, REPEAT, Takings, sum_by_career_year
 from yearone.study.events import GRADE_EVENTS, Event, has
 from yearone.study.subjects import COUNTS, IS_ENROLLED
-from yearone.support import arrays, groups
+from yearone.support import arrays
 from yearone.support.arrays import Array
 
 GRADED = tuple(GRADE_EVENTS.values())
@@ -23,117 +23,95 @@ AMOUNTS = {
     "passed": COUNTS["passed"],
 }
 """Which takings count towards each."""
-_WHOLE_CAREER = ("career_enrolled", "career_passed")
 PARTS_OF_A_CREDIT = 10_000
 """Credits are added up as whole numbers of these, so that no sum depends on the order of rows."""
 
 
 class Careers:
-    """Those in which the student was ever present. A graduation alone makes none."""
+    """Arrays that are not of careers have an entry for each of the takings' `career_years`."""
 
     def __init__(self, takings: Takings) -> None:
         self._takings = takings
-        career, year, kinds = map(np.asarray, takings.career_years.columns)
-        self._present = np.flatnonzero(has(kinds, Event.REGISTERED, Event.ENROLLED, *GRADED))
-        is_first = np.diff(career[self._present], prepend=-1) > 0
+        self.student, self.degree = takings.careers.columns
+        career, self._year, self._kinds = map(np.asarray, takings.career_years.columns)
+        self.years = Groups(career, len(self.student))
+        self._is_present = has(self._kinds, Event.REGISTERED, Event.ENROLLED, *GRADED)
 
-        # Each of these has an entry for each year in which a student was present in a degree.
-        self._career, self._year = np.cumsum(is_first) - 1, year[self._present]
-        self._kinds = kinds[self._present]
-
-        # And each of these has one for each career.
-        self.first_years = self._present[is_first]
-        self.cohort = year[self.first_years]
-        self._listed = career[self.first_years]
-        self.student, self.degree = takings.careers.take(self._listed).columns
-
-        self._since = self._year - self.cohort[self._career]
-        self._years_present = groups.sums_from(np.flatnonzero(is_first), _year_bit(self._since))
-
-    def __len__(self) -> int:
-        return len(self.cohort)
+        self.cohort_year = np.asarray(self.years.best(self._is_present))
+        """The entry of each career's first year present."""
+        self.is_real = self._is_present.take(self.cohort_year)
+        """A graduation alone makes no career."""
+        self.cohort = self._year.take(self.cohort_year)
+        self._since_cohort = self._year - self.cohort.take(career)
+        self._years_present = self.years.sums(_year_bit(self._since_cohort) * self._is_present)
 
     def outline(self) -> dict[str, Any]:
         """When the student was there, and where else they were."""
-        student = arrays.codes(self.student)
-        earliest = groups.best(student, len(self.student.dictionary), -self.cohort).take(student)
-        first_kinds = np.asarray(self._takings.career_years["kinds"])[self.first_years]
-        is_graded = has(self._kinds, *GRADED)
+        students = Groups(arrays.codes(self.student), len(self.student.dictionary))
+        earliest = students.best(self.is_real, -self.cohort).take(students.of_row)
+        graduations = np.flatnonzero(has(self._kinds, Event.GRADUATED))
+        graduates = Groups(self.years.of_row.take(graduations), self.years.size)
         return {
             "student": self.student,
             "degree": self.degree,
             "cohort": self.cohort,
-            "earliest_cohort": self.cohort[np.asarray(earliest)],
+            "earliest_cohort": self.cohort.take(earliest),
             "years_present": self._years_present,
-            "graded_years": np.bincount(self._career[is_graded], minlength=len(self)),
-            "graduation_years": self._graduation_years(),
-            "next_degree": self._next_degree(),
-            "has_subject_enrolments": has(first_kinds, Event.ENROLLED),
+            "graded_years": self.years.sums(has(self._kinds, *GRADED)),
+            "graduation_years": graduates.lists(self._year.take(graduations)),
+            "next_degree": self._next_degree(students),
+            "has_subject_enrolments": has(self._kinds.take(self.cohort_year), Event.ENROLLED),
         }
 
     def amounts(self, credits: pa.Array | None) -> dict[str, Any]:
         """What they took and passed. `credits` are each course's, if the exports give any."""
-        facts = self._amounts(np.ones(len(self._takings.courses), np.int64))
-        names = ("so_far", "in_cohort_year", "recognised")
-        found = {f"subjects_{name}": facts[name] for name in names}
+        subjects = self._amounts("subjects", np.ones(len(self._takings.courses), np.int64))
         if credits is None:
-            nothing = {f"credits_{name}": None for name in names}
-            return found | nothing | {name: facts[name] for name in _WHOLE_CAREER}
-        parts = self._amounts(np.rint(np.asarray(credits, float) * PARTS_OF_A_CREDIT).astype(int))
-        found |= {f"credits_{name}": _in_credits(parts[name]) for name in names}
-        return found | {name: _in_credits(parts[name]) for name in _WHOLE_CAREER}
+            return {name.replace("subjects_", "credits_"): None for name in subjects} | subjects
+        parts = np.rint(np.asarray(credits, float) * PARTS_OF_A_CREDIT).astype(np.int64)
+        return subjects | {
+            name: _in_credits(each) for name, each in self._amounts("credits", parts).items()
+        }
 
     def students_by_degree_and_year(self) -> dict[str, Any]:
-        (degree, year), students = count_rows(arrays.codes(self.degree)[self._career], self._year)
-        return {
+        degrees = arrays.codes(self.degree).take(self.years.of_row)
+        (degree, year, is_present), students = count_rows(degrees, self._year, self._is_present)
+        rows = {
             "degree": arrays.with_codes(self.degree, degree),
             "year": year,
             "students": students,
         }
+        return {name: pa.array(column).filter(is_present) for name, column in rows.items()}
 
-    def of_career_years(self, flags: Array) -> Array:
-        """Each career's flag, for every row of the takings' `career_years`."""
-        by_career = np.zeros(len(self._takings.careers), bool)
-        by_career[self._listed] = flags
-        return by_career[np.asarray(self._takings.career_years["career"])]
-
-    def _amounts(self, weights: Array) -> dict[str, Any]:
+    def _amounts(self, unit: str, weights: Array) -> dict[str, Any]:
         by_year = sum_by_career_year(self._takings, AMOUNTS, pa.array(weights))
         sums = {name: np.asarray(by_year[name]) for name in AMOUNTS}
-        passes = sums["first_passes"][self._present]
         return {
-            "so_far": groups.running_totals(self._career, len(self), self._since, passes),
-            "in_cohort_year": sums["load"][self.first_years],
-            "recognised": sums["recognised"][self.first_years],
-            # Each sum runs up to the next first year. A year without presence adds nothing.
-            "career_enrolled": groups.sums_from(self.first_years, sums["enrolled"]),
-            "career_passed": groups.sums_from(self.first_years, sums["passed"]),
+            f"{unit}_so_far": self.years.running_totals(self._since_cohort, sums["first_passes"]),
+            f"{unit}_in_cohort_year": sums["load"].take(self.cohort_year),
+            f"{unit}_recognised": sums["recognised"].take(self.cohort_year),
+            "career_enrolled": self.years.sums(sums["enrolled"]),
+            "career_passed": self.years.sums(sums["passed"]),
         }
 
-    def _graduation_years(self) -> pa.ListArray:
-        career, year, kinds = map(np.asarray, self._takings.career_years.columns)
-        rows = np.flatnonzero(has(kinds, Event.GRADUATED))
-        by_career = groups.as_lists(career[rows], len(self._takings.careers), year[rows])
-        return by_career.take(self._listed)
+    def _next_degree(self, students: Groups) -> pa.Array:
+        own, other = students.join(students.of_row)
+        own, other = (each.compress(own != other) for each in (own, other))
+        apart, present = (
+            self.cohort.take(own) - self.cohort.take(other),
+            self._years_present.take(other),
+        )
+        second_year, third_year = (present & _year_bit(apart + years) > 0 for years in (1, 2))
 
-    def _next_degree(self) -> pa.Array:
-        student, degree = arrays.codes(self.student), arrays.codes(self.degree)
-        several = np.flatnonzero(np.bincount(student)[student] > 1)
-        own, other = (several[each] for each in groups.pairs(student[several], student[several]))
-        own, other = own[own != other], other[own != other]
-
-        apart = self.cohort[own] - self.cohort[other]
-        is_there = [self._years_present[other] & _year_bit(apart + years) > 0 for years in (1, 2)]
-        found = is_there[0] | is_there[1]
-        rank = np.asarray(pc.rank(self.degree.dictionary), np.int64)[degree[other[found]]]
-        first = groups.best(own[found], len(self), is_there[0][found], -rank)
-        return self.degree.take(other[found]).take(first)
+        found = np.flatnonzero(second_year | third_year)
+        degrees = self.degree.take(other.take(found))
+        merits = second_year.take(found), -arrays.alphabetical_rank(degrees)
+        return degrees.take(Groups(own.take(found), self.years.size).best(*merits))
 
 
 def _year_bit(since_cohort: Array) -> Array:
-    """Bit n stands for n years after the cohort. A year that is outside a lifetime has none."""
-    bits = np.append(1 << np.arange(63), 0)
-    return bits.take(np.where(since_cohort < 0, 63, since_cohort), mode="clip")
+    """Bit n stands for n years after the cohort. A year before it, or 63 after, has none."""
+    return np.append(1 << np.arange(63), 0).take(since_cohort.view(np.uint16), mode="clip")
 
 
 def _in_credits(parts: Array | pa.ListArray) -> Array | pa.ListArray:

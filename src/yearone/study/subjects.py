@@ -19,10 +19,10 @@ COUNTS = {
 _ENTRANT, _ADMITTED = 1, 2
 
 
-def course_results(takings: Takings, first_years: Array, is_admitted: Array) -> pa.Table:
+def course_results(takings: Takings, cohort_years: Array, is_admitted: Array) -> pa.Table:
     """Students by course and credits. The arguments pick rows of the takings' `career_years`."""
     groups = is_admitted * np.uint8(_ADMITTED)
-    groups[first_years] |= _ENTRANT
+    groups[cohort_years] |= _ENTRANT
     is_entrant, admitted = (np.arange(4)[:, None] & flag > 0 for flag in (_ENTRANT, _ADMITTED))
     counts_if = COUNTS | {
         "taken": IS_TAKEN,

@@ -32,6 +32,11 @@ def with_codes(text: pa.DictionaryArray, codes: Array) -> pa.DictionaryArray:
     return pa.DictionaryArray.from_arrays(codes, text.dictionary, safe=False)
 
 
+def alphabetical_rank(text: pa.DictionaryArray) -> Array:
+    """For each row, a number that sorts as its text does."""
+    return np.asarray(pc.rank(text.dictionary), np.int32).take(codes(text))
+
+
 def distinct(text: pa.Array) -> pa.Array:
     """The values that some row has. A dictionary may hold others too."""
     text = text.dictionary_encode()

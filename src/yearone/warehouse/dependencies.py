@@ -13,7 +13,7 @@ from yearone.support import database
 
 @cache
 def tables_read(query: str) -> list[str]:
-    """By its SELECT statements."""
+    """By its SELECT statements. One that is named with its database has that in front."""
     with database.single_threaded().cursor() as db:
         texts = [statement.query for statement in db.extract_statements(query)]
         parse = "SELECT json_serialize_sql(unnest(?::VARCHAR[]), skip_empty := true)"
@@ -40,6 +40,6 @@ def _tables_in(node: Any, local: frozenset[str]) -> Iterator[str]:
         for clause in node.get("cte_map", {}).get("map", []):
             yield from _tables_in(clause["value"], local)
             local |= {clause["key"].lower()}
-        if node.get("type") == "BASE_TABLE" and node["table_name"].lower() not in local:
-            yield node["table_name"].lower()
+        if node.get("type") == "BASE_TABLE":
+            yield from {".".join(node["qualified_name"]["path"]).lower()} - local
         yield from _tables_in([value for key, value in node.items() if key != "cte_map"], local)

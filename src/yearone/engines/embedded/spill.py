@@ -61,7 +61,7 @@ class SpillNames:
 
 
 def write_spill(result: TaskResult, path: Path) -> Spill:
-    """The length of a list of the blocks and outputs, that list, and then each of them."""
+    """The file has the length of an index, that index, and then the blocks and the outputs."""
     parts = result.blocks, result.outputs
     listed = [[(key, data.size, digest_of(data)) for key, data in each.items()] for each in parts]
     listing = with_digest(json.dumps(listed).encode())
@@ -72,7 +72,7 @@ def write_spill(result: TaskResult, path: Path) -> Spill:
 
 
 def open_spill(path: Path) -> Spill | None:
-    """None unless the file is there, and whole. Other harm shows when a stretch is read."""
+    """None unless the file is there, and whole. Other damage shows when a stretch is read."""
     with suppress(OSError, ValueError), path.open("rb") as file:
         whole = path.stat().st_size
         length = int.from_bytes(file.read(_LENGTH_BYTES))
@@ -84,7 +84,7 @@ def open_spill(path: Path) -> Spill | None:
 
 
 def _placed(listed: list[list[Any]], path: Path, offset: int) -> tuple[Spill, int]:
-    """Also gives the offset at which the last one ends."""
+    """Where each item of the index stands in the file, and the offset at which the last ends."""
     parts: list[dict[Any, Stretch]] = [{}, {}]
     for stretches, entries in zip(parts, listed, strict=True):
         for key, size, digest in entries:

@@ -75,7 +75,7 @@ class Cluster:
         return json.loads(self._pages.read_text()) if exists(self._pages) else {}
 
     def daemons(self) -> dict[str, psutil.Process]:
-        """Those that are running, by name."""
+        """The daemons that are running, by name."""
         return {
             process.info["environ"][DAEMON_MARK]: process
             for process in self.processes()

@@ -70,12 +70,18 @@ def test_bad_settings_leave_the_last_release_alone(office):
 
 
 def test_wrong_calls_exit_2(office, demo):
-    assert office.call("run", office.folder / "nowhere").exit_code == 2
-    assert office.run("--engine", "steam").exit_code == 2
-    assert "Nothing is published" in office.call("sql", "SELECT 1").stderr
-    for arguments in (["SELEC 1"], [""], ["DELETE FROM checks"], ["SELECT 1", "--release", ".."]):
-        result = demo.call("sql", *arguments)
-        assert (result.exit_code, result.stdout) == (2, "")
+    assert "does not exist" in office.says("run", office.folder / "nowhere", status=2)
+    assert "'steam' is not one of" in office.says(
+        "run", office.exports, "--engine", "steam", status=2
+    )
+    assert "Nothing is published" in office.says("sql", "SELECT 1", status=2)
+    for arguments, cause in [
+        (["SELEC 1"], "syntax error"),
+        ([""], "The query is empty"),
+        (["DELETE FROM checks"], "read-only"),
+        (["SELECT 1", "--release", ".."], "There is no release '..'"),
+    ]:
+        assert cause in demo.says("sql", *arguments, status=2)
 
 
 def test_a_home_that_cannot_be_made_exits_1(office):

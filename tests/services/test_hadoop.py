@@ -1,50 +1,19 @@
 """The study on a real HDFS and YARN, and what happens when parts of them fail."""
 
-import getpass
-import random
 import re
 import signal
 import subprocess
 import sys
 from contextlib import contextmanager, suppress
 
-import hdfs
 import psutil
 import pytest
 import requests
 
-from support import Office, as_text, wait_for, yarn_applications
-from test_properties import LENIENT, random_exports
+from random_exports import fill
+from support import as_text, files_in_hdfs, wait_for, yarn_applications
 from yearone.engines.hadoop.cluster import DAEMON_MARK
 from yearone.engines.hadoop.java import java_home
-
-TABLES = ["failure_index", "student_degrees", "row_counts", "rejects", "outliers", "findings"]
-
-
-def tables(office):
-    return {name: office.internal(f"FROM {name} ORDER BY ALL") for name in TABLES}
-
-
-def fill(office, seed=1):
-    office.admissions, office.grades = random_exports(random.Random(seed))
-    office.settings(LENIENT, study="subjects_to_pass = 2")
-    return office.write()
-
-
-@pytest.fixture(scope="module")
-def expected(tmp_path_factory):
-    office = fill(Office(tmp_path_factory.mktemp("embedded")))
-    office.publish()
-    return tables(office)
-
-
-def files_in_hdfs(cluster):
-    client = hdfs.InsecureClient(cluster.pages()["namenode"], getpass.getuser())
-    return {
-        f"{folder}/{name}": status
-        for (folder, _), _, files in client.walk("yearone", status=True)
-        for name, status in files
-    }
 
 
 @contextmanager
@@ -68,11 +37,11 @@ def map_workers(cluster):
 
 
 def test_the_study_is_two_applications_and_gives_the_embedded_tables(running_cluster, expected):
-    office = fill(running_cluster.owner)
+    office, earlier = fill(running_cluster.owner), files_in_hdfs(running_cluster)
 
     messages = office.publish("--engine", "hadoop").stderr
 
-    assert tables(office) == expected
+    assert office.tables() == expected
     announced = re.findall(r"(application_\w+); follow it at http", messages)
     known = yarn_applications(running_cluster)
     assert [(known[each]["name"], known[each]["finalStatus"]) for each in announced] == [
@@ -93,7 +62,9 @@ def test_the_study_is_two_applications_and_gives_the_embedded_tables(running_clu
     # Job 2's input and both jobs' outputs are gone, and a second night sends nothing again.
     digests = {digest for (digest,) in office.internal("SELECT digest FROM inputs")}
     stored = files_in_hdfs(running_cluster)
-    (root,) = {path.partition("/lake/")[0] for path in stored if path[-32:] in digests}
+    (root,) = {
+        path.partition("/lake/")[0] for path in set(stored) - set(earlier) if path[-32:] in digests
+    }
     kept = {path: status for path, status in stored.items() if path.startswith(root)}
     assert {path[-32:] for path in kept if "/code/" not in path} == digests
     assert {status["permission"] for status in kept.values()} == {"600"}
@@ -157,7 +128,7 @@ def test_a_run_survives_the_kill_of_a_map_task_and_of_a_node(on_cluster, office,
 
     assert run.returncode == 0, messages
     assert "a task attempt failed" in messages
-    assert tables(office) == expected
+    assert office.tables() == expected
     status = on_cluster.owner.call("cluster", "status")
     assert (status.exit_code, status.stdout.count("stopped")) == (1, 2)
 
@@ -175,7 +146,7 @@ def test_without_the_namenode_a_run_fails_and_the_data_outlives_a_restart(on_clu
     assert office.releases() == published
     assert "does not answer" in office.refusal("--engine", "hadoop", status=1)
 
-    assert on_cluster.owner.call("cluster", "up").exit_code == 0
+    assert "stopped" not in on_cluster.owner.says("cluster", "up")
     assert stored
     assert stored <= set(files_in_hdfs(on_cluster))
 

@@ -2,24 +2,16 @@
 
 import csv
 import gzip
-import io
 import random
 
-import numpy as np
-import pyarrow as pa
 import pytest
 
 from support import CATALAN, ENGLISH, SPANISH, Office, admission, as_csv, as_text, grade
 from yearone.config.catalog import GRADES
 from yearone.config.settings import Settings
-from yearone.kernels.delimited import split_rows, survey
-from yearone.kernels.dictionary_encoding import encode
-from yearone.kernels.string_views import StringViews
 from yearone.lake.local import LocalLake
 from yearone.sources.reader import read_rows
 from yearone.sources.staging import stage_exports
-
-RESULTS = ["FROM student_degrees ORDER BY ALL", "FROM row_counts"]
 
 
 def fill(office):
@@ -31,8 +23,9 @@ def fill(office):
 @pytest.fixture(scope="module")
 def clean(tmp_path_factory):
     office = fill(Office(tmp_path_factory.mktemp("clean")))
-    office.publish()
-    return [office.internal(query) for query in RESULTS]
+    facts, counts = office.facts()
+    assert (len(facts), len(counts)) == (10, 2)
+    return facts, counts
 
 
 FORMS = {
@@ -71,8 +64,7 @@ def test_a_form_reads_like_the_clean_file(office, clean, form):
     (office.exports / "qualificacio.txt").write_bytes(
         content.encode() if isinstance(content, str) else content
     )
-    office.publish()
-    assert [office.internal(query) for query in RESULTS] == clean
+    assert office.facts() == clean
 
 
 def test_a_source_may_be_many_files_in_different_forms(office, clean):
@@ -93,7 +85,7 @@ def test_a_source_may_be_many_files_in_different_forms(office, clean):
 
     messages = office.publish().stderr
 
-    assert [office.internal(query) for query in RESULTS] == clean
+    assert office.facts() == clean
     assert "read Qualificacions1.gz" in messages
     assert "grades.dat repeats grades copy.dat" in messages
     assert "not read: gradebook.txt" in messages
@@ -108,15 +100,13 @@ def test_settings_name_the_files_columns_and_encoding(office, clean):
         '[sources.grades]\nfiles = ["notes/*.csv"]\nencoding = "cp850"\n'
         'columns = { student = "Núm. matrícula", code = "resultat" }'
     )
-    office.publish()
-    assert [office.internal(query) for query in RESULTS] == clean
+    assert office.facts() == clean
 
 
 def test_decimal_commas_survive_every_separator(office, clean):
     (fill(office).exports / "acces.txt").write_text(as_csv(office.admissions[:5]))
     (office.exports / "acces2.txt").write_text(as_text(office.admissions[5:], ";"))
-    office.publish()
-    assert [office.internal(query) for query in RESULTS] == clean
+    assert office.facts() == clean
 
 
 def test_a_reject_has_its_file_and_the_line_where_it_starts(office):
@@ -274,56 +264,6 @@ def test_quoted_rows_read_back_the_same_wherever_the_splits_fall(tmp_path, seed)
             read[row["line"]] = [row[field] for field in ENGLISH]
     starts = [2 + as_csv(rows[:number]).count("\n") for number in range(len(rows))]
     assert read == dict(zip(starts, rows, strict=True))
-
-
-@pytest.mark.parametrize("seed", range(10))
-def test_any_jumble_of_quotes_and_line_breaks_is_read_as_pythons_csv_reads_it(seed):
-    rng = random.Random(seed)
-    for _ in range(300):
-        text = "".join(rng.choices('ab,,""\n\ré ', k=rng.randrange(40))) + rng.choice("\r\n")
-        text = "x," * rng.choice([0, 0, 25, 2_030]) + text  # Over the end of a stride.
-        text = text.replace('"', rng.choice('""c'))
-        data = pa.py_buffer(text.encode())
-        rows = split_rows(data, survey(data)[0], ",", True)
-
-        # The added row stands alone unless a quote was left open, which loses the last row too.
-        reader = csv.reader(io.StringIO(text + "END", newline=""))
-        *expected, (last, _) = [([*row, "", "", ""], reader.line_num) for row in reader]
-        assert (rows.unclosed == 0) == (last[0] == "END")
-        assert rows.lines.tolist() == [0, *(line for _, line in expected)]
-        for position, encoded in enumerate(rows.encoded([0, 1, 2])):
-            assert rows.text(position).to_pylist() == [row[position] for row, _ in expected]
-            assert encoded.equals(rows.text(position).dictionary_encode())
-
-
-@pytest.mark.parametrize("seed", range(6))
-def test_encoding_tells_apart_values_of_any_length(seed):
-    rng = random.Random(seed)
-    distinct = [
-        "".join(rng.choices("ab\0é", k=rng.randrange([3, 9, 40][seed % 3]))) for _ in range(30_000)
-    ]
-    text = pa.array(rng.choices(distinct, k=rng.choice([2, 50_000])))[1:]
-    assert encode(text).equals(text.dictionary_encode())
-
-
-@pytest.mark.parametrize("distinct", [32_767, 32_768, 32_769])
-def test_a_field_is_read_alike_however_many_values_it_has(distinct):
-    values = [str(number % distinct) for number in range(distinct + 2_000)]
-    data = pa.py_buffer("".join(f"x,{value}\r\n" for value in values[::-1]).encode())
-    (column,) = split_rows(data, len(values), ",", True).encoded([1])
-    assert column.equals(pa.array(values[::-1]).dictionary_encode())
-
-
-def test_encoding_is_exact_when_hashes_collide(monkeypatch):
-    usual = StringViews.keys
-    without_hashes = np.array([0, 1], np.uint64)
-    monkeypatch.setattr(StringViews, "keys", lambda *given: usual(*given) * without_hashes)
-    long = "0123456789" * 2
-    for values in ([long, "x" + long[1:], long[:-1] + "x", long], [long, long + "0"], [long, ""]):
-        assert encode(pa.array(values)).to_pylist() == values
-    monkeypatch.undo()  # A shorter value is its own key, and has no hash.
-    for values in (["0123456789", "0123456780"], ["0123456789", "01234567890"]):
-        assert encode(pa.array(values)).to_pylist() == values
 
 
 def test_many_small_files_are_each_accounted_for(office):

@@ -15,6 +15,7 @@ def command(office):
     return [sys.executable, "-m", "yearone", "run", office.exports, "--home", office.home]
 
 
+@pytest.mark.slow
 def test_kills_at_random_moments_lose_nothing():
     soak = [sys.executable, ROOT / "benchmarks" / "soak.py", "--kills", "8"]
     done = subprocess.run(soak, capture_output=True, text=True)
@@ -46,7 +47,7 @@ def test_damaged_or_missing_splits_are_mended_by_the_next_run(office):
     office.publish()
 
     assert office.internal(CELLS) == [(5, 2)]
-    assert office.call("recompute").exit_code == 0
+    assert "comes out the same" in office.says("recompute")
 
 
 # Runs in a mount namespace of its own, where the home is a small disk in memory.
@@ -83,6 +84,7 @@ assert not list(office.home.glob("work/*")) and len(list(office.home.glob("lake/
 """
 
 
+@pytest.mark.slow
 def test_a_read_only_home_and_a_disk_that_fills_at_each_step(tmp_path):
     isolated = [need("unshare"), "--map-root-user", "--mount"]
     if subprocess.run([*isolated, "true"]).returncode:

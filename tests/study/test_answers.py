@@ -35,7 +35,7 @@ def test_history_spans_the_releases_for_the_owner_alone(office):
         office.enrol(5)
         office.write().publish()
     assert office.internal("SELECT students FROM history ORDER BY release") == [(5,), (10,)]
-    assert office.call("sql", "FROM history").exit_code == 2
+    assert "history does not exist" in office.says("sql", "FROM history", status=2)
 
 
 def test_explain_shows_each_row_with_its_place_and_fate_and_then_the_steps(office):
@@ -67,7 +67,7 @@ def test_explain_shows_each_row_with_its_place_and_fate_and_then_the_steps(offic
     ]:
         assert re.search(expected, text), expected
     assert "A77" not in text
-    assert office.call("explain", "nobody").exit_code == 2
+    assert "No row has the student 'nobody'" in office.says("explain", "nobody", status=2)
 
 
 def test_explain_follows_record_numbers(office):
@@ -94,7 +94,7 @@ def named(office):
 
 def test_the_workbook_has_the_public_tables_and_their_definitions(named):
     path = named.folder / "out.xlsx"
-    assert named.call("export", path).exit_code == 0
+    assert named.says("export", path) == f"Wrote {path}\n"
 
     book = CalamineWorkbook.from_path(path)
     assert set(book.sheet_names) == {
@@ -122,8 +122,8 @@ def test_a_table_as_csv_and_the_chart_as_svg(named):
     assert {"GADE =1+1 <b>é", "30 / 150", "not shown"} <= set(
         ElementTree.parse(chart).getroot().itertext()
     )
-    assert named.call("export", table, "--table", "student_degrees").exit_code == 2
-    assert named.call("export", named.folder / "out.pdf").exit_code == 2
+    assert "no public table" in named.says("export", table, "--table", "student_degrees", status=2)
+    assert "must end in .xlsx" in named.says("export", named.folder / "out.pdf", status=2)
 
 
 def test_the_internal_report_is_marked_private_unsuppressed_and_shows_changes(named):

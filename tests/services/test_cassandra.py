@@ -12,6 +12,8 @@ from yearone import jobs
 from yearone.jobs import cassandra as client
 from yearone.support.errors import DataRefusedError, SettingsError, YearoneError
 
+pytestmark = pytest.mark.cassandra
+
 RNG = random.Random(1)
 EDGES = [(str(RNG.randrange(60)), str(RNG.randrange(60))) for _ in range(400)]
 
@@ -60,12 +62,12 @@ def test_a_row_an_edge_to_a_new_table_and_again_after_a_change(db, office, monke
         f"{db.url}/MutualContacts",
     ]
 
-    assert office.call(*command).exit_code == 0
+    assert office.says(*command).endswith(f"rows to {db.url}/MutualContacts\n")
     assert stored(db, "MutualContacts") == sorted(mutual_contacts_of(EDGES))
 
     gone = [edge for edge in EDGES if "7" in edge]
     execute_concurrent_with_args(db, "DELETE FROM Contacts WHERE user = %s AND contact = %s", gone)
-    assert office.call(*command).exit_code == 0
+    assert office.says(*command).endswith(f"rows to {db.url}/MutualContacts\n")
     assert stored(db, "MutualContacts") == sorted(mutual_contacts_of(set(EDGES) - set(gone)))
 
 

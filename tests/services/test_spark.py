@@ -11,9 +11,11 @@ import pyspark
 import pytest
 import requests
 
-from support import wait_for, yarn_applications
-from test_hadoop import expected, files_in_hdfs, fill, tables  # noqa: F401
+from random_exports import fill
+from support import files_in_hdfs, wait_for, yarn_applications
 from yearone.support.servers import HOST, free_ports, stop_all
+
+pytestmark = pytest.mark.spark
 
 
 def run_apart(office, master):
@@ -26,10 +28,10 @@ def run_apart(office, master):
     assert done.returncode == 0, done.stderr
 
 
-def test_local_spark_gives_the_embedded_tables_and_listens_on_loopback(hadoop, office, expected):  # noqa: F811
+def test_local_spark_gives_the_embedded_tables_and_listens_on_loopback(hadoop, office, expected):
     fill(office).publish("--engine", "spark")
 
-    assert tables(office) == expected
+    assert office.tables() == expected
     alive = (p for p in psutil.Process().children() if p.status() != psutil.STATUS_ZOMBIE)
     (driver,) = (p for p in alive if "SparkSubmit" in " ".join(p.cmdline()))
     listening = [
@@ -73,18 +75,18 @@ def standalone(hadoop, tmp_path):
         yield url, state
 
 
-def test_on_a_standalone_master_both_jobs_share_one_application(standalone, office, expected):  # noqa: F811
+def test_on_a_standalone_master_both_jobs_share_one_application(standalone, office, expected):
     url, state = standalone
     run_apart(fill(office), url)
-    assert tables(office) == expected
+    assert office.tables() == expected
     assert [app["name"] for app in state()["activeapps"] + state()["completedapps"]] == ["yearone"]
     assert not list(office.home.glob("spark/*"))
 
 
-def test_on_yarn_it_reads_from_hdfs(on_cluster, office, expected):  # noqa: F811
+def test_on_yarn_it_reads_from_hdfs(on_cluster, office, expected):
     run_apart(fill(office), "yarn")
 
-    assert tables(office) == expected
+    assert office.tables() == expected
     kinds = [app["applicationType"] for app in yarn_applications(on_cluster).values()]
     assert kinds.count("SPARK") == 1
     digests = {digest for (digest,) in office.internal("SELECT digest FROM inputs")}

@@ -86,8 +86,9 @@ def test_only_the_public_files_can_be_read_by_others(office):
 def test_a_public_query_cannot_reach_other_files(demo):
     internal = demo.home / "current" / "internal.duckdb"
     exported = demo.home / "demo-exports" / "acces-synthetic.txt"
-    for query in (f"ATTACH '{internal}'", f"FROM read_text('{exported}')", "FROM student_degrees"):
-        assert demo.call("sql", query).exit_code == 2
+    for query in (f"ATTACH '{internal}'", f"FROM read_text('{exported}')"):
+        assert "Permission Error" in demo.says("sql", query, status=2)
+    assert "need --internal" in demo.says("sql", "FROM student_degrees", status=2)
 
 
 @pytest.mark.parametrize("pattern", ["../secret/*.txt", "{secret}/grades.txt", "link/*.txt"])
@@ -110,7 +111,7 @@ def test_no_public_file_and_no_log_has_any_students_id(demo, tmp_path):
     }
     assert len(ids) > 40_000
     for name in ("tables.xlsx", "table.csv", "chart.svg"):
-        assert demo.call("export", tmp_path / name).exit_code == 0
+        assert demo.says("export", tmp_path / name).startswith("Wrote")
     with zipfile.ZipFile(tmp_path / "tables.xlsx") as workbook:
         texts = [workbook.read(name).decode() for name in workbook.namelist()]
     texts += [(tmp_path / name).read_text() for name in ("table.csv", "chart.svg")]

@@ -169,61 +169,6 @@ def test_a_higher_band_that_clearly_fails_more_is_listed(office):
     assert listed == [("CLEAR", "NT")]
 
 
-OWN_SUITE = """
-- type: {type}
-  description: No degree is huge.
-  kwargs: {{column: {column}, max_value: 155}}
-  meta:
-    name: huge
-    on_failure: {action}
-    finding: "{finding}"
-    remedy: Ask the registrar.
-"""
-
-
-def add_suite(office, name="degrees", **changes):
-    values = {
-        "type": "expect_column_values_to_be_between",
-        "column": "counted",
-        "action": "refuse",
-        "finding": "{counted} students",
-    }
-    (office.home / "checks").mkdir(parents=True, exist_ok=True)
-    (office.home / "checks" / f"{name}.yaml").write_text(OWN_SUITE.format(**values | changes))
-
-
-def test_a_users_expectation_can_withhold_or_refuse(office):
-    office.enrol(160, 9, "HUGE")
-    office.enrol(150, 9, "FINE")
-    office.write().publish()
-
-    add_suite(office, action="withhold")
-    office.publish()
-    assert office.public("FROM withheld_degrees") == [("HUGE", "huge")]
-    assert "It failed the check: No degree is huge." in office.report()
-
-    add_suite(office)
-    assert "160 students. Ask the registrar." in office.refusal()
-
-
-def test_a_users_suite_can_have_its_own_frame(office):
-    office.enrol(160)
-    add_suite(office, "mine", type="expect_column_max_to_be_between", finding="{observed} of them")
-    (office.home / "checks/mine.sql").write_text("SELECT count() AS counted FROM job1_output")
-    assert "160 of them" in office.write().refusal()
-
-
-@pytest.mark.parametrize(
-    "mistake",
-    [{"column": "countde"}, {"type": "expect_wonders"}, {"action": "panic"}, {"name": "no_frame"}],
-    ids=str,
-)
-def test_a_suite_with_a_mistake_never_passes(office, mistake):
-    office.enrol(5)
-    add_suite(office, **mistake)
-    assert "suite" in office.write().refusal(status=2)
-
-
 @pytest.mark.parametrize("mark", [".", ",", "\xa0"])
 def test_ids_with_thousands_marks_in_one_file_are_refused(office, mark):
     office.enrol(20, failed=5)

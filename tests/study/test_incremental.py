@@ -7,8 +7,8 @@ import shutil
 
 import pytest
 
+from random_exports import LENIENT, random_exports
 from support import Office, as_text, grade
-from test_properties import LENIENT, random_exports
 from yearone.config.settings import Settings
 from yearone.engines.embedded import engine
 from yearone.lake.local import LocalLake
@@ -124,6 +124,7 @@ CHANGES = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(2))
 def test_after_any_changes_it_equals_a_run_from_an_empty_home(
     office, seed, work_done, tmp_path_factory
@@ -138,7 +139,7 @@ def test_after_any_changes_it_equals_a_run_from_an_empty_home(
             change(registrar)
         fresh = Office(tmp_path_factory.mktemp("fresh"))
         assert registrar.publish(office) == registrar.publish(fresh), tonight
-    assert office.call("recompute").exit_code == 0
+    assert "comes out the same" in office.says("recompute")
 
 
 def test_only_what_changed_is_read_and_mapped(office, work_done):

@@ -51,11 +51,15 @@ def test_the_list_the_form_and_the_conformance_suite_know_every_job():
 
 
 def test_a_new_job_passes_its_own_example(run, here):
-    assert CliRunner().invoke(main, ["job", "new", "mine"]).exit_code == 0
+    assert CliRunner().invoke(main, ["job", "new", "mine"]).stdout.startswith("Made mine.")
     expected = list(csv.reader((here / "mine/expected.csv").read_text().splitlines()))
     assert sorted(run("mine", "mine/example.csv")) == sorted(expected)
     assert ["LAWS", "1", "7.5"] in run("./mine", "marks=mine/example.csv", "--param", "lowest=5")
-    assert CliRunner().invoke(main, ["job", "new", "mine"]).exit_code == 2
+    again = CliRunner().invoke(main, ["job", "new", "mine"])
+    assert (again.exit_code, again.stderr) == (
+        2,
+        "Error: mine exists already. Give a new folder.\n",
+    )
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -127,6 +131,20 @@ def test_the_ending_picks_the_form_and_only_csv_guards_formulas(run, here):
     run("convert", "b.parquet", output="c.tsv")
     assert (here / "c.tsv").read_text() == (here / "a.tsv").read_text()
     assert ".parquet" in run("convert", "a.tsv", output="d.json", status=2)
+
+
+def test_text_has_lists_numbers_and_awkward_names_as_they_are(run, here):
+    columns = {"a": ['x,"y"\n', None], "A": [[1, 2], []], "n n": [6.0, None], "flag": [True, False]}
+    parquet.write_table(pa.table(columns), "a.parquet")
+    (here / "it's * [1]").mkdir()
+    assert run("convert", "a.parquet", output="it's * [1]/b.csv") == [
+        list(columns),
+        ['x,"y"\n', "1,2", "6.0", "true"],
+        ["", "", "", "false"],
+    ]
+    assert run("grep", "it's * [1]/b.csv", "--param", "pattern=nowhere") == [
+        ["file", "line", "text"]
+    ]
 
 
 def test_a_row_with_too_many_fields_or_a_file_with_other_columns_is_refused(run, here):

@@ -127,7 +127,7 @@ def test_a_split_damaged_between_steps_is_staged_again(office):
     for step in STEPS:
         step(Home(office.home), run_id)
 
-    assert office.call("recompute").exit_code == 0
+    assert "comes out the same" in office.says("recompute")
 
 
 def test_skipping_or_overruling_the_check_step_publishes_nothing(office):

@@ -16,11 +16,17 @@ from support import JOBS
 from yearone import jobs
 from yearone.support.errors import YearoneError
 
-ENGINES = ["embedded", "spark", "hadoop local mode", "hadoop"]
+MARKS = {
+    "embedded": [],
+    "spark": [pytest.mark.spark],
+    "hadoop local mode": [pytest.mark.hadoop],
+    "hadoop": [pytest.mark.hadoop],
+}
+ENGINES = [pytest.param(engine, marks=marks) for engine, marks in MARKS.items()]
 SAMPLE = {"hadoop": ["grep"], "hadoop local mode": ["sort"]}
 MATRIX = [
-    (engine, job)
-    for engine in ENGINES
+    pytest.param(engine, job, marks=marks)
+    for engine, marks in MARKS.items()
     for job in CASES
     if os.environ.get("FULL_MATRIX") or job in SAMPLE.get(engine, CASES)
 ]

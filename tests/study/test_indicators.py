@@ -5,9 +5,9 @@ import random
 import numpy as np
 import pytest
 
-from indicator_rules import Row, indicators
+from reference_indicators import Row, indicators
 from support import admission, as_csv, as_text, grade
-from yearone.kernels.string_views import StringViews
+from yearone.study import records as study_records
 
 COLUMNS = {
     "cohort_outcomes": "degree, cohort, students, retained, dropped_out, switched, "
@@ -171,9 +171,7 @@ def test_degrees_have_a_header_only_if_it_has_a_known_name(office, text, name):
 
 
 def test_records_that_share_a_fingerprint_are_told_apart(office, monkeypatch):
-    monkeypatch.setattr(
-        StringViews, "fingerprints", lambda text: np.zeros(len(text.starts), np.uint64)
-    )
+    monkeypatch.setattr(study_records, "fingerprints", lambda text: np.zeros(len(text), np.uint64))
     records = [("A", "11", "ANA"), ("A1", "1", "BO"), ("A", "2", "CY")]
     (office.exports / "records.txt").write_text(as_text(records))
     office.admissions = [admission(student) for *_, student in records]

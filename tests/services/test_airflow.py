@@ -296,7 +296,15 @@ def test_a_catalogue_job_runs_from_its_form_but_only_on_what_is_allowed(airflow,
         airflow.trigger(dag="yearone_job", output="../releases/x.csv", **params)
 
 
-def test_it_listens_on_loopback_keeps_its_password_private_and_stops_on_ctrl_c(airflow):
+@pytest.fixture
+def own_airflow(office):
+    with running_airflow(office.write()) as airflow:
+        yield airflow
+
+
+@pytest.mark.airflow
+def test_it_listens_on_loopback_keeps_its_password_private_and_stops_on_ctrl_c(own_airflow):
+    airflow = own_airflow
     family = psutil.Process(airflow.process.pid).children(recursive=True)
     listening = {
         each.laddr.ip

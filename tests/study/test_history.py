@@ -6,6 +6,7 @@ import duckdb
 
 from yearone import home, pipeline
 from yearone.home import Home
+from yearone.pipeline import opening
 
 STUDENTS = "SELECT students FROM failure_index"
 
@@ -34,7 +35,14 @@ def test_diff_shows_the_cells_inputs_and_settings_that_changed(office):
 
     assert "GADE AP 1 of 5 (20.0%) 4 of 10 (40.0%) 20.0" in lines
     assert "NEW AP absent 0 of 2 (0.0%)" in lines
-    assert not any("SAME" in line for line in lines)
+    assert not any("SAME AP" in line for line in lines)
+    assert "NEW 2010 absent present" in lines
+    assert words(office.call("diff", first, "--table", "failure_by_cohort"))[2:5] == [
+        "GADE 2010 students 5, failed 1, failure_index 0.2, years_observed 6 "
+        "students 10, failed 4, failure_index 0.4, years_observed 5",
+        "SAME 2010 years_observed 6 years_observed 5",
+        "NEW 2010 absent present",
+    ]
     inputs = {
         "admissions acces.txt changed",
         "grades grades.txt added",
@@ -50,20 +58,32 @@ def test_diff_shows_the_cells_inputs_and_settings_that_changed(office):
 def test_a_rollback_holds_until_the_exports_change(office):
     good, bad = publish_more(office, 5), publish_more(office)
 
-    assert office.call("rollback", good).exit_code == 0
+    assert office.says("rollback", good) == f"The current release is {good}.\n"
 
     assert words(office.call("releases"))[2:] == [f"{bad} rolled back", f"{good} current"]
     assert "was rolled back" in office.publish().stderr
     assert office.internal(STUDENTS) == [(5,)]
     publish_more(office)
     assert office.internal(STUDENTS) == [(7,)]
-    assert office.call("rollback", "nothing").exit_code == 2
+    assert "There is no release" in office.says("rollback", "nothing", status=2)
+
+
+def test_new_code_makes_the_release_again_but_not_one_that_was_rolled_back(office, monkeypatch):
+    first = publish_more(office, 5)
+    monkeypatch.setattr(opening, "code_digest", lambda: "upgraded")
+    good = publish_more(office, 0)
+    assert good != first
+
+    publish_more(office)
+    office.says("rollback", good)
+    monkeypatch.setattr(opening, "code_digest", lambda: "upgraded again")
+    assert "was rolled back" in office.publish().stderr
 
 
 def test_pruning_spares_the_pinned_release_and_it_can_be_recomputed(office, monkeypatch):
     monkeypatch.setattr(home, "RELEASES_KEPT", 2)
     pinned = publish_more(office, 5, failed=2)
-    assert office.call("pin", "current").exit_code == 0
+    assert office.says("pin", "current") == f"{pinned} is pinned.\n"
     *_, second, newest = (publish_more(office) for _ in range(3))
     shutil.rmtree(office.exports)
 
@@ -112,7 +132,7 @@ def test_what_ifs_neither_become_current_nor_push_releases_out(office, monkeypat
     *_, what_if = run(8), run(9)
     assert words(office.call("releases"))[2:] == [f"{what_if.name} what-if", f"{current} current"]
     assert "study.subjects_to_pass 10 9" in words(office.call("diff", current, what_if.name))
-    assert office.call("rollback", what_if.name).exit_code == 2
+    assert "is a what-if" in office.says("rollback", what_if.name, status=2)
 
     run(9, make_current=True)
     assert office.internal("SELECT failed FROM failure_index") == [(0,)]

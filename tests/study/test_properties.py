@@ -1,4 +1,4 @@
-"""The jobs agree with rules.py on random exports, however the work is divided."""
+"""The jobs agree with reference_study.py on random exports, however the work is divided."""
 
 import random
 from collections import Counter
@@ -6,58 +6,14 @@ from collections import Counter
 import pyarrow.parquet as parquet
 import pytest
 
-import rules
-from support import admission, as_text, grade
+import reference_study
+from random_exports import LENIENT, random_exports
+from support import as_text
 from yearone import bundled
 from yearone.config.settings import Settings
 from yearone.engines.embedded.engine import EmbeddedEngine
 from yearone.mapreduce.runner import run_job, stage_parquet
 from yearone.sources.staging import stage_exports
-
-FAULTS = ["", " ", "??", "2011-13", "1850", "0", "-1", "12,5", "NaN", "inf", "no apte", "1 2"]
-LENIENT = "[checks]\nmax_rejected_share = 1\nmin_matched_share = 0\nmax_lost_zeros = 999"
-
-
-def random_exports(rng):
-    shapes = ["{}", "0{}", "{}z", "ñ{}", "a-rather-long-identifier-{}"]
-    students = [rng.choice(shapes).format(rng.randrange(30)) for _ in range(50)]
-
-    def year(start):
-        return rng.choice(["{0}", "{0}-{1}", "{0}/{2:02}", "{0}-{2:02}"]).format(
-            start, start + 1, (start + 1) % 100
-        )
-
-    def roughen(row):
-        row = [rng.choice([str, str, str.upper, str.lower, " {} ".format])(value) for value in row]
-        match rng.randrange(30):
-            case 0 | 1 | 2:
-                row[rng.randrange(len(row))] = rng.choice(FAULTS)
-            case 3:
-                return row[: rng.randrange(len(row))]
-            case 4:
-                return row + rng.choices(["", " ", "more"], k=rng.randint(1, 3))
-            case 5:
-                return [rng.choice(["", "", "", " ", "x"]) for _ in row]
-        return row
-
-    finals = ["5", "6,999", "7", "7.000", "8,5", "9", "10", "0,000"]
-    admissions = [
-        admission(rng.choice(students), rng.choice(finals), year(rng.randint(2006, 2012)))
-        for _ in range(80)
-    ]
-    starts = {student: rng.randint(2009, 2014) for student in students}
-    grades = [
-        grade(
-            student,
-            rng.choice([rng.randrange(6), rng.randrange(200)]),
-            rng.choice(["AP", "AP", "MH", "CV", "SU", "SU", "NP"]),
-            rng.choice(["GADE", "GADE", "0101", "101", "física"]),
-            year(starts[student] + rng.randrange(3)),
-        )
-        for student in rng.choices(students, k=900)
-    ]
-    grades += [grade(students[0], 1, year="1995"), grade(students[1], 1, year="2050")]
-    return list(map(roughen, admissions)), list(map(roughen, grades))
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -71,7 +27,7 @@ def test_a_release_agrees_with_the_plain_rules(office, seed):
 
     office.write().publish()
 
-    students, cells, fates = rules.study(office.admissions, office.grades, **study)
+    students, cells, fates = reference_study.study(office.admissions, office.grades, **study)
     assert sorted(office.internal("FROM student_degrees")) == students
     counts = "SELECT degree, band, students, failed, no_passes FROM failure_index"
     assert sorted(office.internal(counts)) == cells
