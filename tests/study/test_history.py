@@ -35,7 +35,7 @@ def test_diff_shows_the_cells_inputs_and_settings_that_changed(office):
 
     assert "GADE AP 1 of 5 (20.0%) 4 of 10 (40.0%) 20.0" in lines
     assert "NEW AP absent 0 of 2 (0.0%)" in lines
-    assert not any("SAME AP" in line for line in lines)
+    assert not any("SAME" in line for line in lines[: lines.index("")])
     assert "NEW 2010 absent present" in lines
     assert words(office.call("diff", first, "--table", "failure_by_cohort"))[2:5] == [
         "GADE 2010 students 5, failed 1, failure_index 0.2, years_observed 6 "

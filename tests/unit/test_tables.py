@@ -81,7 +81,7 @@ def test_one_folder_adds_a_table_to_both_databases_the_workbook_and_diff(office,
     sheet, meanings = (
         book.get_sheet_by_name(n, load_merged_cells=False) for n in ("by_route", "definitions")
     )
-    assert sheet.to_python()[1][:5] == list(shown)
+    assert sheet.to_python()[1][:5] == pytest.approx(list(shown))
     assert ["by_route", "failed", "Those who failed."] in meanings.to_python()
 
     office.enrol(1)

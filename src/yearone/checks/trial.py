@@ -12,17 +12,18 @@ from yearone.checks.suites import Expectation, Suite
 from yearone.checks.validation import Query
 from yearone.config.sections import require_known
 
+SELECT = duckdb.StatementType.SELECT
 COLUMN_ARGUMENTS = ("column", "column_A", "column_B")
 
 
 def try_suite(suite: Suite, query: Query, params: Mapping[str, Any]) -> None:
     """`query` must see tables with no rows, so that no error can quote a student's."""
     try:
+        if [each.type for each in duckdb.extract_statements(suite.query)][-1:] != [SELECT]:
+            raise suite.fault("sql", "it must end in a query.")
         frame = query(suite.query)
     except duckdb.Error as error:
         raise suite.fault("sql", error) from None
-    if frame is None:
-        raise suite.fault("sql", "it must end in a query.")
     evaluations = gx_process.evaluate(suite.expectations, None, params)
     for expectation, evaluation in zip(suite.expectations, evaluations, strict=True):
         try:

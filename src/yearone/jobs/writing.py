@@ -75,9 +75,13 @@ def _write_text(path: Path, files: list[Path], ending: str) -> None:
     schema, header = parquet.read_schema(files[0]), io.StringIO()
     csv.writer(header, delimiter=SEPARATORS[ending], lineterminator="\n").writerow(schema.names)
     cells = [_as_cell(t"#{at + 1:sql}", kind, ending) for at, kind in enumerate(schema.types)]
-    # The header is a prefix, since DuckDB would rename columns that differ only in letter case.
+    if not any(parquet.read_metadata(file).num_rows for file in files):
+        path.write_text(header.getvalue(), "utf-8")
+        return
     rows = t"SELECT {cells} FROM read_parquet([{files}], hive_partitioning = false)"
-    form = t"FORMAT csv, DELIMITER {SEPARATORS[ending]}, HEADER false, PREFIX {header.getvalue()}"
+    # DuckDB's own header would rename columns that differ only in letter case.
+    around = t"HEADER false, PREFIX {header.getvalue()}, SUFFIX {'\n'}"
+    form = t"FORMAT csv, DELIMITER {SEPARATORS[ending]}, {around}"
     with database.connect({}) as db:
         db.execute(quoted(t"COPY ({rows}) TO {path.resolve()} ({form})"))
 

@@ -6,7 +6,7 @@ from functools import cache
 import xxhash
 
 from yearone import bundled
-from yearone.support.files import is_folder, matching
+from yearone.support.files import entries, is_folder, matching
 
 _DIGEST_CHARACTERS = 32
 
@@ -26,11 +26,13 @@ def digest_of_parts(parts: Iterable[Buffer]) -> str:
 @cache
 def code_digest() -> str:
     """Changes with any edit or upgrade of the package or of include/, but not with their place."""
+    in_a_wheel = (bundled.INCLUDE, bundled.DAGS, bundled.PLUGINS)
+    own = [path for path in entries(bundled.PACKAGE) if path not in in_a_wheel]
     files = [
-        f"{path.relative_to(folder).as_posix()} {digest_of(path.read_bytes())}\n".encode()
-        for folder in (bundled.PACKAGE, bundled.INCLUDE)
-        for path in matching(folder, "**/[!.]*")
-        if "__pycache__" not in path.parts and not is_folder(path)
+        f"{path.relative_to(top.parent).as_posix()} {digest_of(path.read_bytes())}\n".encode()
+        for top in (*own, bundled.INCLUDE)
+        for path in (top, *matching(top, "**"))
+        if not ("__pycache__" in path.parts or path.name.startswith(".") or is_folder(path))
     ]
     return digest_of_parts(files)
 
