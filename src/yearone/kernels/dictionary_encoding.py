@@ -20,10 +20,11 @@ def group_codes(*given: Array | pa.DictionaryArray) -> tuple[list[Array], Array]
     """The columns of the distinct rows of codes, and each row's place among those."""
     columns, lowest, bases = zip(*map(_with_range, given), strict=True)
     size = len(columns[0])
-    keys, codes = as_one_number(columns, bases, lowest), empty(size, np.int32)
+    codes = empty(size, np.int32)
     if math.prod(bases) <= 2 * size:
-        firsts = _group_small(keys, math.prod(bases), codes)
+        firsts = _group_small(*_as_digits(columns, bases, lowest), math.prod(bases), codes)
     else:
+        keys = as_one_number(columns, bases, lowest)
         attempts = (_group(keys, bits, codes) for bits in _table_bits(size))
         firsts = next(firsts for firsts in attempts if firsts is not None)
     return [column[firsts] for column in columns], codes
@@ -44,12 +45,19 @@ def as_one_number(
 
     Each column has its own base, and its `lowest` value is taken as 0.
     """
-    weights = [math.prod(bases[:at]) for at in range(len(bases))]
     numbers = empty(len(digits[0]), np.uint64)
+    _weigh(*_as_digits(digits, bases, lowest), numbers)
+    return numbers
+
+
+def _as_digits(
+    digits: Sequence[Array], bases: Sequence[int], lowest: Sequence[int]
+) -> tuple[tuple[Array, ...], tuple[np.uint64, ...], np.uint64]:
+    """The columns, what a unit of each is worth, and the number that their lowest values make."""
+    weights = [math.prod(bases[:at]) for at in range(len(bases))]
     columns = tuple(read_only(each.astype(np.int32, copy=False)) for each in digits)
     origin = np.uint64(sum(map(operator.mul, lowest, weights, strict=False)) % 2**64)
-    _weigh(columns, tuple(np.array(weights, np.uint64)), origin, numbers)
-    return numbers
+    return columns, tuple(np.array(weights, np.uint64)), origin
 
 
 def count_rows(*columns: Array | pa.DictionaryArray) -> tuple[list[Array], Array]:
@@ -119,10 +127,19 @@ def _weigh(
 
 
 @compiled
-def _group_small(keys: Array, limit: int, codes: Array) -> Array:
-    """Like `_group`, for keys under so low a limit that each can have a slot of its own."""
+def _group_small(
+    digits: tuple[Array, ...],
+    weights: tuple[np.uint64, ...],
+    origin: np.uint64,
+    limit: int,
+    codes: Array,
+) -> Array:
+    """Like `_group`, for rows whose numbers are so low that each can have a slot of its own."""
     slots, firsts, count = np.zeros(limit, np.uint32), np.empty(limit, np.uint32), 0
-    for row, key in enumerate(keys):
+    for row in range(len(codes)):
+        key = ZERO - origin
+        for at in range(len(digits)):
+            key += np.uint64(digits[at][row]) * weights[at]
         if not slots[key]:
             firsts[count] = row
             count += 1

@@ -58,7 +58,7 @@ class Task:
         """Add rows to one of the job's outputs."""
         table = conform(rows, self.job.outputs[output])
         if len(table):
-            self.emitted[output].append(table.cast(self.job.outputs[output]))
+            self.emitted[output].append(table)
 
     def summarise(self, side_outputs: Mapping[str, pa.Table]) -> dict[str, pa.Table]:
         """The job's summaries of these tables."""

@@ -1,5 +1,6 @@
 """The task runner: map this split, reduce this partition. Every engine calls these two."""
 
+import base64
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -133,21 +134,36 @@ def read_split(spec: Input, params: dict[str, Any], split: Split, data: pa.Buffe
 
 def result_of(task: Task, blocks: Iterable[tuple[int, pa.Buffer]] = ()) -> TaskResult:
     files = {
-        name: _as_parquet(pa.concat_tables(tables), task.job.compress)
+        name: _as_parquet(tables, task.job.outputs[name], task.job.compress)
         for name, tables in task.emitted.items()
     }
     return TaskResult(dict(blocks), files, task.counters)
 
 
-def _as_parquet(rows: pa.Table, compress: bool) -> pa.Buffer:
+def _as_parquet(tables: list[pa.Table], schema: pa.Schema, compress: bool) -> pa.Buffer:
+    # Text that has a short dictionary is written fastest with that, and is read back plain.
+    kept = [name for name in schema.names if len(tables) == 1 and _repeats(tables[0][name])]
+    written = pa.schema(
+        tables[0].field(each.name) if each.name in kept else each for each in schema
+    )
     sink = pa.BufferOutputStream()
-    parquet.write_table(
-        rows,
+    with parquet.ParquetWriter(
         sink,
+        written,
         compression="snappy" if compress else "none",
-        use_dictionary=compress or [each.name for each in rows.schema if each.type == pa.string()],
+        use_dictionary=compress or [each.name for each in schema if each.type == pa.string()],
         # A column of ids soon outgrows so small a dictionary, and is then written plain.
         dictionary_pagesize_limit=1 << 16,
         write_statistics=False,
-    )
+        store_schema=False,
+    ) as writer:
+        writer.write_table(pa.concat_tables(table.cast(written) for table in tables))
+        writer.add_key_value_metadata({"ARROW:schema": base64.b64encode(schema.serialize())})
     return sink.getvalue()
+
+
+def _repeats(column: pa.ChunkedArray) -> bool:
+    if not (pa.types.is_dictionary(column.type) and column.num_chunks == 1):
+        return False
+    values = column.chunk(0).dictionary
+    return values.type == pa.string() and not values.null_count and len(values) < len(column) / 4

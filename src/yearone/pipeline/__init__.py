@@ -61,9 +61,10 @@ def run(request: Request, home: Home) -> Path | None:
         if run_id is None:
             return None
         job_1(home, run_id)
-        with importing_ahead("yearone.report.page"):
-            for step in STEPS[1:]:
-                step(home, run_id)
+        job_2(home, run_id)
+        with importing_ahead("yearone.report.page"):  # The checks leave a core idle.
+            check(home, run_id)
+        build(home, run_id)
         return publish(home, run_id)
 
 
