@@ -82,6 +82,7 @@ def compare(exports: Path, peers: list[str], rounds: int, engine: str) -> None:
         with ExitStack() as changes:
             with tempfile.TemporaryDirectory() as home:
                 run = [*YEARONE, "run", exports, "--home", home, "--engine", engine]
+                run += ["--config", HERE / "study/thesis.toml"]
                 for night, change in nights.items():
                     changes.enter_context(change())
                     time.sleep(SETTLING_SECONDS)

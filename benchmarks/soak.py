@@ -30,7 +30,7 @@ processes = multiprocessing.get_context("forkserver")
 
 
 def write_exports(exports: Path, students: int) -> None:
-    (exports / "yearone.toml").write_text("[study]\ncurrent_year = 2016\nsubjects_to_pass = 1\n")
+    (exports / "yearone.toml").write_text("[study]\ncurrent_year = 2011\nwithin_years = 1\n")
     with (
         (exports / "acces.csv").open("w") as admissions,
         (exports / "grades.csv").open("w") as grades,

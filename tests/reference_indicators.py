@@ -3,6 +3,8 @@
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
+from reference_study import pricing
+
 
 class Row(NamedTuple):
     source: str
@@ -34,6 +36,13 @@ def indicators(rows, admitted_in, lengths, successors, subjects_to_pass):
     grade_rows = Counter(row.year for row in rows if row.source == "grades")
     years = [year for year, n in grade_rows.items() if n >= max(grade_rows.values()) / 100]
     first, current, last = min(years), max(years), max(years) - 1
+    credits = pricing(
+        [
+            (row.student, row.degree, row.subject, row.year, row.number)
+            for row in rows
+            if row.source == "subject_enrolments" and row.number is not None
+        ]
+    )
     has_graduations = any(row.source == "graduations" for row in rows)
     rows = list(under_earlier_plans(rows, successors))
     present, graduated, passes = defaultdict(set), defaultdict(list), defaultdict(set)
@@ -85,11 +94,13 @@ def indicators(rows, admitted_in, lengths, successors, subjects_to_pass):
         "failure_by_cohort": [
             (*key, len(each), sum(each), current - key[1]) for key, each in failure.items()
         ],
-        **by_subject([row for row in rows if row.subject and row.year <= last], present, first),
+        **by_subject(
+            [row for row in rows if row.subject and row.year <= last], present, first, credits
+        ),
     }
 
 
-def by_subject(rows, present, first):
+def by_subject(rows, present, first, usual_credits):
     takings = defaultdict(list)
     for row in rows:
         takings[row.degree, row.subject, row.year, row.student].append(row)
@@ -104,15 +115,13 @@ def by_subject(rows, present, first):
         )
     }
 
-    def usual(amounts):
-        return max(amounts, key=lambda amount: (amounts.count(amount), amount), default=None)
-
     students, credits, entrants = (defaultdict(lambda: [0, 0, 0]) for _ in range(3))
     for key, each in takings.items():
         degree, subject, year, student = key
         codes = {row.code for row in each}
-        own = usual([amount for other, amount in given.items() if other[:2] == key[:2]])
-        amount = given.get(key) or own or usual(list(given.values())) or 1
+        amount = given.get(key) or (
+            usual_credits(None, degree, subject, year) if usual_credits else 1
+        )
         for at, holds in enumerate([True, bool(codes & {"AP", "SU"}), "AP" in codes]):
             students[degree, subject, year][at] += holds
             credits[degree, year][at] += holds * amount

@@ -17,6 +17,8 @@ import requests
 from click.testing import CliRunner
 
 from yearone.cli import main
+from yearone.config.sections import as_toml
+from yearone.config.settings import THESIS
 
 ROOT = Path(__file__).parents[1]
 JOBS = ROOT / "tests" / "jobs"
@@ -36,6 +38,11 @@ def need(program, places=None):
 def missing(program):
     """The test skips, except in CI, where it fails."""
     (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed")
+
+
+def seeds(count, quick):
+    """Only the first few are in `make quick`."""
+    return [pytest.param(n, marks=[pytest.mark.slow] * (n >= quick)) for n in range(count)]
 
 
 def wait_for(find, seconds=180, pause=0.1):
@@ -74,6 +81,10 @@ def as_text(rows, separator="\t"):
     return "".join(separator.join(row) + "\n" for row in rows)
 
 
+def as_settings(values):
+    return "\n".join(f"{key} = {as_toml(value)}" for key, value in values.items())
+
+
 def as_csv(rows, **dialect):
     text = io.StringIO()
     csv.writer(text, **dialect).writerows(rows)
@@ -92,8 +103,10 @@ class Office:
         self._ids = (f"ID{number}" for number in itertools.count(7_000_001))
         self.settings()
 
-    def settings(self, text="", study="current_year = 2016"):
-        (self.exports / "yearone.toml").write_text(f"[study]\n{study}\n{text}", "utf-8")
+    def settings(self, text="", study="current_year = 2016", rule=THESIS):
+        """Unless `rule` is empty, it is that of 2017, which needs the fewest rows to show."""
+        usual = as_settings({key: value for key, value in rule.items() if f"{key} =" not in study})
+        (self.exports / "yearone.toml").write_text(f"[study]\n{usual}\n{study}\n{text}", "utf-8")
 
     def config(self, text):
         """A file for --config, with the folder's settings and more."""

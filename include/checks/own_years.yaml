@@ -9,7 +9,7 @@
     finding: >-
       Only {share:.1%} of the students have grades in two years, so the figures that need a row's own
       year are left empty
-    remedy: &remedy >-
+    remedy: >-
       If `year` in the grades is the year of entry, set year_is = "entry" under [study].
 
 - type: expect_column_values_to_be_in_set
@@ -23,4 +23,6 @@
     finding: >-
       study.within_years cannot be applied, since only {share:.1%} of the students have grades in two
       years
-    remedy: *remedy
+    remedy: >-
+      If `year` in the grades is the year of entry, set year_is = "entry" under [study]. If they have
+      no dates either, set within_years = "all".

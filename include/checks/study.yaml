@@ -21,7 +21,7 @@
     on_failure: refuse
     finding: no student is counted (the current year is {latest_year})
     remedy: >-
-      Export more years, or see study.current_year, study.min_years and study.within_years.
+      Export more years, or see study.current_year, study.within_years and study.leave_out.
 
 - type: expect_column_values_to_be_between
   description: Some of the students counted passed first year.
@@ -33,4 +33,4 @@
     on_failure: refuse
     finding: every counted student failed
     remedy: >-
-      See study.subjects_to_pass ({subjects_to_pass}), study.within_years and codes.passed.
+      See study.subjects_to_pass, study.credits_to_pass, study.within_years and codes.passed.

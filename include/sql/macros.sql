@@ -5,8 +5,8 @@
 -- in the student column may be the many subjects of one person.
 CREATE TEMP MACRO may_be_named(admitted_students) AS admitted_students >= 10;
 
-CREATE TEMP MACRO last_whole_year() AS getvariable('current_year') - 1;
-CREATE TEMP MACRO is_whole(year) AS year <= last_whole_year();
+-- The current year may still be under way.
+CREATE TEMP MACRO is_whole(year, current_year) AS year < current_year;
 
 -- Marks and credits cross the shuffle in single precision. By way of text, 7.1 stays 7.1.
 CREATE TEMP MACRO as_written(number) AS number::VARCHAR::DOUBLE;
@@ -26,3 +26,10 @@ CREATE TEMP MACRO ranges_beyond(grade, quartiles) AS CASE
     -- Rounded, so that a grade exactly on the fence is not pushed over it by binary fractions.
     ELSE round(greatest(quartiles[1] - grade, grade - quartiles[2]) / (quartiles[2] - quartiles[1]), 9)
 END;
+
+-- 99.8% of a normal distribution lies within so many standard errors.
+CREATE TEMP MACRO funnel_limit() AS 3.0902;
+
+-- From the funnel's arcsine scale back to an index.
+CREATE TEMP MACRO index_at(angle, students) AS
+least(greatest((sin(least(greatest(angle, 0), pi() / 2)) ^ 2 * (students + 3 / 4) - 3 / 8) / students, 0), 1);

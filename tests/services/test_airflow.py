@@ -195,6 +195,24 @@ def test_params_are_validated_and_paths_must_be_allowed(airflow, office):
     assert "inside another home" in airflow.page("/", home=airflow.office.home / "work").text
 
 
+def test_the_form_takes_the_rules_settings(airflow, office):
+    office.enrol(150, failed=40)
+    office.write().publish()
+    chosen = {
+        "within_years": "all",
+        "leave_out": ["moved"],
+        "to_pass": "gade = 9",
+        "first_year": 2009,
+    }
+    assert airflow.trigger(office, **chosen).end() == ("success", {"announce": "skipped"})
+    (what_if,) = office.home.glob("releases/*-what-if")
+    found = "SELECT failed, needed, leave_out, first_year FROM degree_rules, release"
+    assert office.public(found, "--release", what_if.name) == [(0, 9, ["moved"], 2009)]
+
+    assert airflow.trigger(office, credits_to_pass=48).end() == failed_at("check")
+    assert "the exports give no credits" in airflow.mailbox.take()[1]
+
+
 def test_in_a_browser_a_what_if_is_triggered_from_the_form_and_compared(airflow, browser):
     current, events = airflow.office.releases()[0], asset_events(airflow)
     known = len(airflow.runs())
@@ -343,6 +361,7 @@ def python(script, *arguments, **environment):
 
 
 @pytest.mark.parametrize("dag", sorted(bundled.DAGS.glob("*.py")), ids=lambda path: path.stem)
+@pytest.mark.airflow
 def test_parsing_a_dag_touches_no_data_and_loads_no_engine(dag, tmp_path):
     places = {f"YEARONE_{name}": "/nowhere" for name in ("HOME", "EXPORTS", "CONFIG")}
     assert python(PARSE, dag, AIRFLOW_HOME=str(tmp_path), **places).endswith("[] []\n")

@@ -22,7 +22,16 @@ def show(browser):
 def test_it_opens_on_the_chart_and_asks_for_nothing_else(demo, show):
     page = show(demo)
     sections = [section.get_attribute("id") for section in page.locator("section").all()]
-    assert sections == ["chart", "table", "funnel", "degrees", "withheld", "checks", "definition"]
+    assert sections == [
+        "chart",
+        "table",
+        "funnel",
+        "degrees",
+        "rule",
+        "withheld",
+        "checks",
+        "definition",
+    ]
     assert page.locator("#chart svg").first.bounding_box()["y"] < 400
     assert page.requested == [page.url]
     assert "Synthetic data" in page.inner_text("header")

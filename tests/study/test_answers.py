@@ -30,6 +30,7 @@ def test_the_manuals_python_opens_a_release(demo, monkeypatch, capsys):
     assert "CIVL" in capsys.readouterr().out
 
 
+@pytest.mark.slow
 def test_history_spans_the_releases_for_the_owner_alone(office):
     for _ in range(2):
         office.enrol(5)
@@ -61,9 +62,10 @@ def test_explain_shows_each_row_with_its_place_and_fate_and_then_the_steps(offic
         r"acces.txt 32 A7 .* 7,25 used",
         r"qualificacio.txt 301 2010-11 GADE A7 1 .* used",
         r"qualificacio.txt 302 .* rejected: unknown_code",
-        r"In GADE \(Business\):\nPlan .* NEW .*\nCohort 2010.*\nSubjects 2 different",
+        r"In GADE \(Business\):\nPlan .* NEW .*\nCohort 2010.*\n"
+        r"Needed 10 subjects .*\nPassed 2 different",
         r"7.25, .* band NT, which starts at 7.\nStatus counted, as failed",
-        r"In LATE:(\n.*){3}\nStatus in_progress: 2015 \+ 2",
+        r"In LATE:(\n.*){5}\nStatus in_progress: 2015 \+ 2",
     ]:
         assert re.search(expected, text), expected
     assert "A77" not in text
@@ -99,6 +101,7 @@ def test_the_workbook_has_the_public_tables_and_their_definitions(named):
     book = CalamineWorkbook.from_path(path)
     assert set(book.sheet_names) == {
         "definitions",
+        "rule",
         *(name for (name,) in named.public("SHOW TABLES")),
     }
     _, shown, hidden = book.get_sheet_by_index(0, load_merged_cells=False).to_python()

@@ -16,6 +16,7 @@ def test_an_absent_or_empty_source_is_refused(office):
     assert message.count("\n- ") == 1
 
 
+@pytest.mark.slow
 def test_over_5_percent_of_rows_rejected_is_refused(office):
     office.enrol(19)
     office.grades += [grade("", 1)] * 10
@@ -53,6 +54,7 @@ def test_an_unknown_code_on_100_rows_is_refused(office):
     assert "checks.max_unknown_code_rows" in message
 
 
+@pytest.mark.slow
 def test_a_source_that_shrank_is_refused_until_accepted_once(office):
     office.enrol(100)
     office.write().publish()
@@ -70,6 +72,7 @@ def test_a_source_that_shrank_is_refused_until_accepted_once(office):
     assert "fell from 900 to 800" in office.write().refusal()
 
 
+@pytest.mark.slow
 def test_a_degrees_year_that_vanished_is_refused_though_the_total_holds(office):
     office.enrol(300)
     office.enrol(9, degree="TINY")

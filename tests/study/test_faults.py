@@ -23,6 +23,7 @@ def test_kills_at_random_moments_lose_nothing():
     assert "8 kills" in done.stdout
 
 
+@pytest.mark.slow
 def test_two_runs_at_once_make_one_release(office):
     office.enrol(5, failed=2)
     runs = [subprocess.Popen(command(office.write()), stdout=subprocess.DEVNULL) for _ in range(2)]
@@ -31,6 +32,7 @@ def test_two_runs_at_once_make_one_release(office):
     assert office.internal(CELLS) == [(5, 2)]
 
 
+@pytest.mark.slow
 def test_damaged_or_missing_splits_are_mended_by_the_next_run(office):
     office.enrol(5, failed=2)
     (office.write().exports / "qualificacio.txt").unlink()

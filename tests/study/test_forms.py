@@ -19,7 +19,7 @@ from yearone.lake.local import LocalLake
 from yearone.sources.reader import read_rows
 from yearone.sources.staging import stage_exports
 
-RESULTS = ["FROM student_degrees ORDER BY ALL", "FROM row_counts"]
+RESULTS = ["SELECT * EXCLUDE (route) FROM student_degrees ORDER BY ALL", "FROM row_counts"]
 
 
 def fill(office):

@@ -1,8 +1,10 @@
 """`releases`, `diff`, `rollback`, `pin` and `recompute`."""
 
+import re
 import shutil
 
 import duckdb
+import pytest
 
 from yearone import home, pipeline
 from yearone.home import Home
@@ -20,6 +22,11 @@ def publish_more(office, students=1, **how):
 def words(result):
     assert result.exit_code == 0, result.output
     return [" ".join(line.split()) for line in result.stdout.splitlines()]
+
+
+def listed(office):
+    """Each release with its notes, but without its rule."""
+    return [re.sub(r" \d+ subjects .*", "", line) for line in words(office.call("releases"))[2:]]
 
 
 def test_diff_shows_the_cells_inputs_and_settings_that_changed(office):
@@ -55,12 +62,13 @@ def test_diff_shows_the_cells_inputs_and_settings_that_changed(office):
     ]
 
 
+@pytest.mark.slow
 def test_a_rollback_holds_until_the_exports_change(office):
     good, bad = publish_more(office, 5), publish_more(office)
 
     assert office.says("rollback", good) == f"The current release is {good}.\n"
 
-    assert words(office.call("releases"))[2:] == [f"{bad} rolled back", f"{good} current"]
+    assert listed(office) == [f"{bad} rolled back", f"{good} current"]
     assert "was rolled back" in office.publish().stderr
     assert office.internal(STUDENTS) == [(5,)]
     publish_more(office)
@@ -68,6 +76,7 @@ def test_a_rollback_holds_until_the_exports_change(office):
     assert "There is no release" in office.says("rollback", "nothing", status=2)
 
 
+@pytest.mark.slow
 def test_new_code_makes_the_release_again_but_not_one_that_was_rolled_back(office, monkeypatch):
     first = publish_more(office, 5)
     monkeypatch.setattr(opening, "code_digest", lambda: "upgraded")
@@ -80,6 +89,7 @@ def test_new_code_makes_the_release_again_but_not_one_that_was_rolled_back(offic
     assert "was rolled back" in office.publish().stderr
 
 
+@pytest.mark.slow
 def test_pruning_spares_the_pinned_release_and_it_can_be_recomputed(office, monkeypatch):
     monkeypatch.setattr(home, "RELEASES_KEPT", 2)
     pinned = publish_more(office, 5, failed=2)
@@ -106,6 +116,7 @@ def test_pruning_spares_the_pinned_release_and_it_can_be_recomputed(office, monk
     assert {path.name for path in office.home.glob("releases/*")} == {newest, second}
 
 
+@pytest.mark.slow
 def test_recompute_notices_a_release_that_was_altered_or_has_lost_its_inputs(office):
     oldest, _, _ = (publish_more(office, 5, failed=2) for _ in range(3))
     database = office.home / "current" / "internal.duckdb"
@@ -120,6 +131,7 @@ def test_recompute_notices_a_release_that_was_altered_or_has_lost_its_inputs(off
     assert "missing or damaged" in pruned.stderr
 
 
+@pytest.mark.slow
 def test_what_ifs_neither_become_current_nor_push_releases_out(office, monkeypatch):
     monkeypatch.setattr(home, "RELEASES_KEPT", 1)
     current = publish_more(office, 5, failed=2)
@@ -130,7 +142,7 @@ def test_what_ifs_neither_become_current_nor_push_releases_out(office, monkeypat
 
     assert run(10) is None
     *_, what_if = run(8), run(9)
-    assert words(office.call("releases"))[2:] == [f"{what_if.name} what-if", f"{current} current"]
+    assert listed(office) == [f"{what_if.name} what-if", f"{current} current"]
     assert "study.subjects_to_pass 10 9" in words(office.call("diff", current, what_if.name))
     assert "is a what-if" in office.says("rollback", what_if.name, status=2)
 

@@ -8,7 +8,7 @@ import shutil
 import pytest
 
 from random_exports import LENIENT, random_exports
-from support import Office, as_text, grade
+from support import Office, as_settings, as_text, grade
 from yearone.config.settings import Settings
 from yearone.engines.embedded import engine
 from yearone.lake.local import LocalLake
@@ -85,7 +85,7 @@ class Registrar:
         self.study |= {"subjects_to_pass": 3, "within_years": self.rng.randint(1, 3)}
 
     def change_a_scale(self):
-        self.study |= {"scale": [0, 9]}
+        self.study |= {"scale": [0, 30], "bands": {"A": 0, "B": 7}}
 
     def change_the_codes(self):
         self.more += '\n[codes]\npassed = ["AP"]\nfailed = ["SU", "MH"]'
@@ -110,7 +110,7 @@ class Registrar:
         shutil.rmtree(self.office.home / "lake")
 
     def publish(self, office):
-        study = "\n".join(f"{key} = {value}" for key, value in self.study.items())
+        study = as_settings(self.study)
         self.office.settings(f"{LENIENT}\nmax_shrink_share = 1{self.more}", study)
         office.exports = self.office.exports
         office.publish()
@@ -142,6 +142,7 @@ def test_after_any_changes_it_equals_a_run_from_an_empty_home(
     assert "comes out the same" in office.says("recompute")
 
 
+@pytest.mark.slow
 def test_only_what_changed_is_read_and_mapped(office, work_done):
     def night():
         for files in work_done.values():
@@ -177,6 +178,7 @@ def test_a_file_too_young_for_its_stamp_is_read_again(office, work_done, monkeyp
     assert work_done["read"] == ["acces.txt", "qualificacio.txt"]
 
 
+@pytest.mark.slow
 def test_a_block_that_is_found_damaged_in_the_reduce_is_made_again(office, work_done):
     office.enrol(20, failed=2)
     office.write().publish()

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from reference_indicators import Row, indicators
-from support import admission, as_csv, as_text, grade
+from support import admission, as_csv, as_text, grade, seeds
 from yearone.study import records as study_records
 
 COLUMNS = {
@@ -77,7 +77,7 @@ def write_sources(office, rows, by_record, by_entry):
         (office.exports / f"{name}.txt").write_text(as_text(content))
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", seeds(8, quick=2))
 def test_the_indicators_agree_with_the_plain_rules(office, seed):
     rng = random.Random(seed)
     absent = rng.sample(["enrolments", "subject_enrolments", "graduations"], seed % 4)
@@ -158,6 +158,7 @@ def test_each_optional_source_accounts_for_its_rows(office):
         ("degree\nGADE\n", None),
     ],
 )
+@pytest.mark.slow
 def test_degrees_have_a_header_only_if_it_has_a_known_name(office, text, name):
     office.enrol(150, failed=20)
     (office.write().exports / "degrees.csv").write_text(text)
@@ -219,6 +220,7 @@ def test_exports_of_a_single_year_are_not_taken_for_years_of_entry(office):
     assert office.internal("SELECT students, failed FROM failure_index") == [(20, 5)]
 
 
+@pytest.mark.slow
 def test_years_of_entry_are_noticed_and_can_be_taken_from_the_dates(office):
     office.enrol(20, failed=5)
     for row in office.grades[5::10]:
@@ -234,13 +236,13 @@ def test_years_of_entry_are_noticed_and_can_be_taken_from_the_dates(office):
     office.settings(study="current_year = 2016\nwithin_years = 2")
     assert 'year_is = "entry"' in office.refusal()
 
-    office.settings(study='current_year = 2016\nwithin_years = 2\nyear_is = "entry"')
+    office.settings(study='current_year = 2012\nwithin_years = 2\nyear_is = "entry"')
     office.grades += [
         [*grade("ID7000001", 99)[:5], date, code]
         for date, code in [("", ""), ("", "AP"), ("31/02/2012", "AP")]
     ]
     assert "year_is" not in office.write().publish("--accept-shrink").stderr
-    assert office.internal(figures) == [(20, 20, 0)]
+    assert office.internal(figures) == [(20, 20, None)]
     assert office.internal("SELECT reason FROM rejects") == [
         ("missing_code",),
         ("missing_graded_at",),

@@ -201,5 +201,7 @@ def test_sort_gives_one_order_across_many_reducers(here):
 
 def test_the_studys_jobs_run_on_their_own(run, office):
     office.enrol(5, failed=2)
-    years = ["--param", "first_year=2010", "--param", "current_year=2016"]
-    assert run("failure_index", office.write().exports, *years)[1][:4] == ["GADE", "AP", "5", "2"]
+    assert run("failure_index", office.write().exports)[1][:4] == ["GADE", "AP", "5", "2"]
+    run("student_degrees", office.exports, output="facts.parquet")
+    given = "student_degrees=facts.parquet"
+    assert "must come from its job" in run("failure_index", given, output="no.csv", status=2)

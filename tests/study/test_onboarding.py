@@ -24,7 +24,9 @@ def test_init_lists_the_codes_and_its_draft_is_ready_to_edit(office):
     assert "is on 120 rows" in office.refusal()
 
     edited = draft.replace('passed = ["AP"', 'passed = ["APROVAT", "AP"')
-    settings.write_text(edited.replace("[study]", "[study]\ncurrent_year = 2016"))
+    settings.write_text(
+        edited.replace("within_years = 2", 'within_years = "all"\ncurrent_year = 2016')
+    )
     office.publish()
     assert office.internal("SELECT students, failed FROM failure_index") == [(20, 4)]
 
@@ -41,7 +43,7 @@ def test_init_keeps_existing_settings_and_points_at_what_does_not_fit(office):
     draft = office.call("init", office.exports).stdout
 
     assert (office.exports / "yearone.toml").read_text() == before
-    assert "TO DO: they do not fit this scale" in draft
+    assert "TO DO: they do not fit [0, 10]" in draft
     assert '"Núm."' in draft
     assert '# columns = { student = "" }' in draft
     drafted = tomllib.loads(draft)
@@ -49,6 +51,7 @@ def test_init_keeps_existing_settings_and_points_at_what_does_not_fit(office):
         2016,
         {"min_cell_students": 20},
     )
+    assert drafted["study"]["scale"] == [0, 1600]
     assert drafted["sources"]["grades"] == {"columns": {"mark": "mark"}}
 
 

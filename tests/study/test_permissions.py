@@ -8,6 +8,8 @@ import pytest
 
 from support import as_text, need
 
+pytestmark = pytest.mark.slow
+
 
 def run_without_privileges(office, *options):
     """Root may read anything, unless it gives those rights up."""

@@ -104,6 +104,7 @@ def test_settings_among_the_exports_cannot_name_files_elsewhere(office, pattern)
     office.publish("--config", office.exports / "yearone.toml")
 
 
+@pytest.mark.slow
 def test_no_public_file_and_no_log_has_any_students_id(demo, tmp_path):
     ids = {
         line.split("\t")[0]
@@ -127,6 +128,7 @@ def test_no_public_file_and_no_log_has_any_students_id(demo, tmp_path):
     assert ids_in("\n".join(texts)) == set()
 
 
+@pytest.mark.slow
 def test_no_sum_or_difference_of_public_numbers_gives_a_suppressed_cell(tmp_path):
     """Two universities differ only in a suppressed cell. Whatever is done with equal numbers gives
     equal results, so it cannot give both their cells."""

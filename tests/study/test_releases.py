@@ -46,6 +46,7 @@ def test_a_release_records_its_inputs_and_settings(office):
     assert office.internal("SELECT settings.study.current_year::INT FROM release") == [(2016,)]
 
 
+@pytest.mark.slow
 def test_nothing_is_published_until_inputs_or_settings_change(office):
     office.enrol(5)
     office.write().publish()
@@ -63,6 +64,7 @@ def test_nothing_is_published_until_inputs_or_settings_change(office):
     ]
 
 
+@pytest.mark.slow
 def test_an_open_reader_neither_blocks_a_run_nor_sees_it(office):
     office.enrol(5)
     office.write().publish()
@@ -76,6 +78,7 @@ def test_an_open_reader_neither_blocks_a_run_nor_sees_it(office):
     assert office.internal("SELECT students FROM failure_index") == [(7,)]
 
 
+@pytest.mark.slow
 def test_old_releases_and_their_staged_inputs_are_pruned(office, monkeypatch):
     monkeypatch.setattr(home, "RELEASES_KEPT", 3)
     digests = []
@@ -153,6 +156,7 @@ def test_a_run_that_was_overtaken_cannot_publish(office):
         pipeline.job_1(Home(office.home), run_id)
 
 
+@pytest.mark.slow
 def test_real_data_may_follow_synthetic_data_but_not_the_reverse(office):
     office.enrol(50)
     office.settings("[publish]\nsynthetic = true")
@@ -165,6 +169,7 @@ def test_real_data_may_follow_synthetic_data_but_not_the_reverse(office):
     assert "holds a real release" in office.refusal(status=2)
 
 
+@pytest.mark.slow
 def test_folders_may_have_any_name(tmp_path):
     folder = tmp_path / "it's [2016] a=b * é"
     folder.mkdir()

@@ -56,6 +56,7 @@ def public():
                 ('TINY', 'AP', 9, 1);
             INSERT INTO job2_statuses (degree, status, students)
             SELECT degree, 'counted', students FROM job2_output;
+            INSERT INTO job2_degree_rules (degree, current_year) VALUES ('GADE', 2000);
             INSERT INTO job2_cohorts (degree, band, cohort, is_counted, students, failed)
             SELECT degree, band, 1990, true, students, failed FROM job2_output
         """)

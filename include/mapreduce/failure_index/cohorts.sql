@@ -4,5 +4,5 @@ SELECT
     sum(COLUMNS('^(students|failed|retained|dropped_out|switched)$'))::BIGINT
 FROM student_degrees
 WHERE status <> 'started_before_data'
-    AND NOT (status = 'no_admission' AND cohort <= getvariable('first_year'))
+    AND NOT (status = 'no_admission' AND cohort <= (SELECT first_year FROM study_years))
 GROUP BY ALL

@@ -1,3 +1,5 @@
-SELECT degree, cohort, status, sum(COLUMNS('^(students|graded|graded_in_several_years)$'))::BIGINT
+SELECT
+    degree, cohort, entry, status,
+    sum(COLUMNS('^(students|graded|graded_in_several_years)$'))::BIGINT
 FROM student_degrees
 GROUP BY ALL

@@ -2,6 +2,7 @@ SELECT
     degree,
     band,
     cohort,
+    entry,
     status,
     years_to_graduate,
     count() AS students,

@@ -23,11 +23,14 @@ def run(task: Task, admissions: pa.Table, **events: pa.Table) -> pa.Table:
     )
     careers = Careers(takings)
     credits = credits_of(takings.courses, task.shared["usual_credits"])
-    admission = admission_facts(careers.student, admissions)
+    admission = admission_facts(careers.student, careers.cohort, admissions)
 
     is_admitted = np.asarray(admission["admission_grade"].is_valid()).take(careers.years.of_row)
-    task.emit("subject_years", course_results(takings, careers.cohort_year, is_admitted))
+    task.emit("subject_years", course_results(takings, credits, careers.cohort_year, is_admitted))
     task.emit("degree_years", careers.students_by_degree_and_year())
     task.emit("admitted", {"student": arrays.distinct(arrays.column(admissions, "student"))})
     facts = careers.outline() | careers.amounts(credits) | admission
-    return arrays.only(conform(facts, task.job.output), careers.is_real)
+    rows = arrays.only(conform(facts, task.job.output), careers.is_real)
+    task.emit("loads", task.run("loads.sql", None, facts=rows))
+    task.emit("routes", {"route": arrays.distinct(arrays.column(admissions, "route"))})
+    return rows

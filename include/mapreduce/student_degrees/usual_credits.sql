@@ -5,6 +5,8 @@ WITH counted AS (
     FROM (
         SELECT degree, subject, credits, sum(enrolments) AS enrolments
         FROM credit_counts
+        -- A degree whose credits are all 0 has written that for "not given".
+        WHERE degree IN (SELECT degree FROM credit_counts WHERE credits > 0)
         GROUP BY credits, ROLLUP (subject, degree)
     )
 )

@@ -11,6 +11,6 @@ CREATE TEMP MACRO lower_bound_of(name) AS
 [each.lower_bound FOR each IN getvariable('bands') IF each.band = name][1];
 
 CREATE TEMP MACRO band_in_words(grade, band) AS format(
-    '{:g}, the highest used final grade, is in band {}, which starts at {:g}.',
+    '{:g}, the best final grade that belongs to the cohort, is in band {}, which starts at {:g}.',
     grade, band, lower_bound_of(band)
 );

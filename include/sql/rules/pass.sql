@@ -1,12 +1,14 @@
--- Passing first year: enough different subjects passed or recognised within the window.
+-- Passing first year: what is passed or recognised within the window reaches what is needed.
 
-CREATE TEMP MACRO passes_first_year(subjects_passed) AS
-subjects_passed >= getvariable('subjects_to_pass');
+CREATE TEMP MACRO in_unit(unit, subjects, credits) AS if(unit = 'credits', credits, subjects);
 
-CREATE TEMP MACRO pass_in_words(cohort, subjects_passed, has_passed) AS format(
-    '{} different ones passed or recognised{}, of {} needed: first year is {}.',
+CREATE TEMP MACRO passes_first_year(unit, subjects_passed, credits_passed, needed) AS
+in_unit(unit, subjects_passed, credits_passed) >= needed;
+
+CREATE TEMP MACRO pass_in_words(cohort, unit, subjects_passed, credits_passed, has_passed) AS format(
+    '{}{} different subjects passed or recognised{}: first year is {}.',
+    if(unit = 'credits', format('{:g} credits in ', credits_passed::DOUBLE), ''),
     subjects_passed,
     window_in_words(cohort),
-    getvariable('subjects_to_pass'),
     if(has_passed, 'passed', 'not passed')
 );

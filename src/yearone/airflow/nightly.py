@@ -10,7 +10,7 @@ from airflow.sdk.exceptions import AirflowSensorTimeout, AirflowSkipException
 from yearone.airflow.alerts import alert
 from yearone.airflow.base import ApplicationLink, ReportLink, YearoneOperator, no_retry_if_refused
 from yearone.airflow.deployment import PAGES, Deployment
-from yearone.airflow.form import THRESHOLDS
+from yearone.airflow.form import chosen_thresholds
 from yearone.home import INTERNAL_DATABASE, RUN_ID, Home
 from yearone.support.errors import RunOverError
 
@@ -73,7 +73,7 @@ class Stage(YearoneOperator):
             config=deployment.config,
             engine=params["engine"],
             accept_shrink=params["accept_shrink"],
-            thresholds={name: params[name] for name in THRESHOLDS if params[name] is not None},
+            thresholds=chosen_thresholds(params),
             make_current=params["make_current"],
         )
         sources = load_settings(request.exports, request.config).sources

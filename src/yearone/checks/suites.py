@@ -17,6 +17,7 @@ Action = Literal["refuse", "withhold", "list"]
 
 FIRST_TO_RUN = (
     "sources",
+    "scale",
     "unknown_codes",
     "shrinkage",
     "lost_zeros",

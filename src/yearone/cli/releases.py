@@ -24,8 +24,11 @@ def releases(home: Path | None) -> None:
 
     listed = list_releases(Home(home))
     print_table(
-        ["release", "students shown", "failed", "notes"],
-        [(each.id, each.students, each.failed, ", ".join(each.notes)) for each in listed],
+        ["release", "students shown", "failed", "notes", "to pass first year"],
+        [
+            (each.id, each.students, each.failed, ", ".join(each.notes), each.rule)
+            for each in listed
+        ],
     )
 
 
@@ -111,12 +114,15 @@ def recompute(release: str, home: Path | None) -> None:
     Publishes nothing, and exits 1 if they differ.
     """
     from yearone.home import Home
+    from yearone.releases.record import Run
+    from yearone.support.digests import code_digest
     from yearone.tools import dry_run
 
     place = Home(home)
     folder = place.release(release)
     if differing := dry_run.recompute(folder, place):
-        raise YearoneError(f"{folder.name} comes out differently in: {', '.join(differing)}.")
+        why = "" if Run.load(folder).code == code_digest() else " Other code than today's made it."
+        raise YearoneError(f"{folder.name} comes out differently in: {', '.join(differing)}.{why}")
     click.echo(f"{folder.name} comes out the same.")
 
 

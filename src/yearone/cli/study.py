@@ -1,5 +1,6 @@
 """The commands that read exports."""
 
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from yearone.cli.options import (
     home_option,
     shrink_option,
 )
-from yearone.cli.output import print_rows, printable_lines
+from yearone.cli.output import print_rows, print_table, printable, printable_lines
 from yearone.engines import ENGINES
 from yearone.support.errors import YearoneError
 from yearone.support.files import exists
@@ -67,7 +68,8 @@ def init(exports: Path, config: Path | None, home: Path | None) -> None:
 def check(home: Path | None, **request: Any) -> None:
     """Do all that `run` does, but publish nothing.
 
-    Prints what became of the rows, with samples of those rejected. It may show student ids.
+    Prints what became of the rows, with samples of those rejected, and each degree's full year.
+    It may show student ids.
     """
     _prepare_to_run(request["engine"])
     from yearone import pipeline
@@ -88,6 +90,7 @@ def check(home: Path | None, **request: Any) -> None:
                         click.echo()
             pipeline.check(place, work.run.id)
             pipeline.build(place, work.run.id)
+            _print_full_years(work.draft)
             _print_summary(work.draft)
     except YearoneError as error:
         if error.__cause__:
@@ -137,11 +140,36 @@ def _print_release(release: Path) -> None:
     click.echo(f"\nReport: {release / REPORT}")
 
 
+def _print_full_years(release: Path) -> None:
+    """A full year that is inferred can surprise, so the owner sees every degree's."""
+    from yearone.releases.rule import read_rule
+
+    rule = read_rule(release, internal=True)
+    loads = ("usual_load", "full_year")
+    print_table(
+        ["degree", "usual load", "full year", "needed", "name"],
+        [
+            (
+                each["degree"],
+                *(each[n] and Decimal(f"{each[n]:g}") for n in loads),
+                rule.needs(each),
+                each["degree_name"],
+            )
+            for each in rule.degrees
+        ],
+    )
+    click.echo()
+
+
 def _print_summary(release: Path) -> None:
     from yearone.home import PUBLIC_DATABASE
     from yearone.releases.reading import open_database
+    from yearone.releases.rule import read_rule
 
     with open_database(release / PUBLIC_DATABASE) as db:
         print_rows(db, bundled.sql("summary"), "table")
+        click.echo()
+        for line in read_rule(release).lines():
+            click.echo(click.wrap_text(printable(line), 100, subsequent_indent="    "))
         if db.execute("FROM release WHERE synthetic").fetchall():
             click.echo("\nThese figures come from synthetic data.")

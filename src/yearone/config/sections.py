@@ -1,6 +1,8 @@
 """Tables of hand-written files, and saying what is wrong with one."""
 
 import difflib
+import json
+import re
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
@@ -35,3 +37,17 @@ def describe(error: ValidationError) -> str:
         )
         for fault in error.errors()
     )
+
+
+def as_toml(value: object) -> str:
+    """A value as it would be typed. It stays on one line, and says nothing to a terminal."""
+    if isinstance(value, dict):
+        keys = (key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else as_toml(key) for key in value)
+        pairs = (f"{key} = {as_toml(v)}" for key, v in zip(keys, value.values(), strict=True))
+        return "{ " + ", ".join(pairs) + " }"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(as_toml, value))}]"
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    written = json.dumps(value, ensure_ascii=False)
+    return "".join(c if c.isprintable() else f"\\U{ord(c):08x}" for c in written)

@@ -16,9 +16,14 @@ from pydantic import (
 )
 
 from yearone.config.catalog import RECORDS, SOURCES, Source, keyed_by_record
-from yearone.config.sections import Section, describe, require_known
+from yearone.config.sections import Section, as_toml, describe, require_known
 from yearone.support.errors import SettingsError
 
+THESIS = {"subjects_to_pass": 10, "within_years": "all", "leave_out": []}
+"""The rule of the 2017 study."""
+USUAL_BANDS, USUAL_TOP = {"AP": 0.0, "NT": 7.0, "EX": 9.0}, 10
+WIDER_SCALE = 1.4
+"""Spain adds up to 4 points to a grade out of 10."""
 GRADE_CODE_LISTS = ("passed", "recognised", "failed", "absent")
 
 
@@ -53,22 +58,24 @@ Place = Annotated[int, Field(ge=0, le=10**6, strict=True)]
 Share = Annotated[float, Field(ge=0, le=1, strict=True)]
 Count = Annotated[int, Field(ge=0, le=10**12, strict=True)]
 Years = Annotated[int, Field(ge=1, le=200, strict=True)]
+Year = Annotated[int, Field(ge=1900, le=2101, strict=True)]
+Amount = Annotated[float, Field(gt=0, le=10**6, strict=True)]
 Scale = Annotated[tuple[FiniteFloat, FiniteFloat], AfterValidator(_rising)]
 Code = Annotated[str, StringConstraints(strip_whitespace=True, to_upper=True, min_length=1)]
 
 
 class Study(Section):
-    subjects_to_pass: Annotated[Count, Field(ge=1)] = 10
+    within_years: Years | Literal["all"] = 2
+    leave_out: tuple[Literal["transfer", "part_time", "moved"], ...] = ("transfer", "part_time")
+    subjects_to_pass: Annotated[Count, Field(ge=1)] | None = None
+    credits_to_pass: Amount | None = None
+    to_pass: dict[Code, Amount] = {}
     min_years: Years = 2
-    within_years: Years | None = None
-    current_year: Annotated[int, Field(ge=1900, le=2101, strict=True)] | None = None
+    first_year: Year | None = None
+    current_year: Year | None = None
     scale: Scale = (0.0, 10.0)
     mark_scale: Scale = (0.0, 10.0)
-    bands: Annotated[dict[str, FiniteFloat], Field(min_length=1)] = {
-        "AP": 0.0,
-        "NT": 7.0,
-        "EX": 9.0,
-    }
+    bands: Annotated[dict[str, FiniteFloat], Field(min_length=1)] = USUAL_BANDS
     student_key: Literal["student", "record"] = "student"
     year_is: Literal["own", "entry"] = "own"
 
@@ -84,9 +91,37 @@ class Study(Section):
         low, high = self.scale
         if min(self.bands.values()) > low:
             raise ValueError(f"the lowest of `bands` must start at {low:g}, where `scale` does")
-        if "bands" not in self.model_fields_set and not 9 <= high <= 14:
-            raise ValueError(f"the default `bands` do not suit a `scale` up to {high:g}; set them")
+        if "bands" not in self.model_fields_set and high != USUAL_TOP:
+            bands = as_toml(_stretched(USUAL_BANDS, high / USUAL_TOP))
+            raise ValueError(
+                f"a `scale` up to {high:g} needs its own `bands`, such as bands = {bands}"
+            )
         return self
+
+    @model_validator(mode="after")
+    def _no_contradictions(self) -> Self:
+        if self.subjects_to_pass and self.credits_to_pass:
+            raise ValueError("set `subjects_to_pass` or `credits_to_pass`, but not both")
+        if self.min_years != 2 and "within_years" not in self.model_fields_set:
+            raise ValueError(
+                '`min_years` holds only with within_years = "all"; add that, or drop it'
+            )
+        if self.first_year and self.current_year and self.first_year > self.current_year:
+            raise ValueError("`first_year` is after `current_year`")
+        return self
+
+    def up_to(self, top: float) -> dict[str, Any]:
+        """A `scale` with that top, and `bands` that are stretched to match."""
+        return {
+            "scale": (self.scale[0], top),
+            "bands": _stretched(self.bands, top / (self.scale[1] or 1)),
+        }
+
+
+def _stretched(bands: dict[str, float], factor: float) -> dict[str, float]:
+    """The lowest band stays where it starts."""
+    lowest = min(bands.values())
+    return {name: low if low == lowest else round(low * factor, 6) for name, low in bands.items()}
 
 
 class Codes(Section):
@@ -173,8 +208,11 @@ class Settings(Section):
 
     def with_study(self, thresholds: Mapping[str, Any]) -> Self:
         """These settings with some keys of [study] changed."""
+        kept = self.study.model_dump(exclude_unset=True)
+        if {"subjects_to_pass", "credits_to_pass"} & set(thresholds):
+            kept = kept | {"subjects_to_pass": None, "credits_to_pass": None}
         try:
-            study = Study.model_validate(self.study.model_dump() | dict(thresholds))
+            study = Study.model_validate(kept | dict(thresholds))
         except ValidationError as error:
             raise SettingsError(f"Correct {describe(error)}") from None
         return self.model_copy(update={"study": study})
@@ -183,5 +221,15 @@ class Settings(Section):
         """The values that jobs, SQL and suites read by name."""
         sections = (self.study, self.codes, self.checks, self.publish)
         flat = {key: value for section in sections for key, value in section}
-        bands = [{"band": band, "lower_bound": low} for band, low in self.study.bands.items()]
-        return flat | {"bands": bands, "year_is_entry": self.study.year_is == "entry"}
+        study = self.study
+        wider = study.up_to(round(WIDER_SCALE * study.scale[1], 6))
+        return flat | {
+            "within_years": None if study.within_years == "all" else study.within_years,
+            "to_pass": [{"degree": key, "needed": value} for key, value in study.to_pass.items()],
+            "bands": [{"band": band, "lower_bound": low} for band, low in study.bands.items()],
+            "year_is_entry": study.year_is == "entry",
+            "wider_top": wider["scale"][1],
+            "wider_settings": "\n".join(
+                f"{key} = {as_toml(value)}" for key, value in wider.items()
+            ),
+        }

@@ -165,7 +165,7 @@ class Worker:
                 files[name.decode()].append(pa.py_buffer(file))
             else:
                 blocks.append(pa.py_buffer(value))
-        if not set(plan.job.summaries) <= set(plan.shared):
+        if not set(plan.job.summaries) <= set(plan.shared):  # A worker makes them only once.
             summarise(plan, files)
         return reduce_partition(plan, blocks)
 

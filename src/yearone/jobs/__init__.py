@@ -66,7 +66,7 @@ def collect(
 ) -> pa.Table:
     """Like `run`, for an output that fits in memory."""
     with Chain(job, inputs, params or {}, header).results(engine, Home(home)) as outputs:
-        return pa.concat_tables(parquet.ParquetFile(file).read() for file in outputs.files())
+        return outputs.read()
 
 
 def new(folder: str | Path) -> Path:

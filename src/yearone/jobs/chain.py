@@ -17,10 +17,10 @@ from yearone.config.settings_file import load_settings
 from yearone.engines import open_engine
 from yearone.home import Home
 from yearone.jobs.reading import Reading, open_input
+from yearone.lake.splits import Split
 from yearone.mapreduce.job import DEFINITION, Input, Job, load_job
 from yearone.mapreduce.outputs import Outputs
-from yearone.mapreduce.runner import Engine, run_plan, stage_parquet
-from yearone.mapreduce.tasks import Plan
+from yearone.mapreduce.runner import Engine, run_job
 from yearone.mapreduce.trial import try_job
 from yearone.support.errors import DamagedSplitError, DataRefusedError, SettingsError
 from yearone.support.files import exists, is_folder
@@ -95,7 +95,8 @@ class Chain:
                 else:
                     reading = open_input(spec, places[name], self._params, settings, header)
                     self._readings[link.folder, name], empty[name] = reading, reading.empty
-            link.job = try_job(link.job, link.folder, self._params, empty)
+            earlier = {name: each.job for name, each in link.follows.items()}
+            link.job = try_job(link.job, link.folder, self._params, empty, earlier)
 
     @property
     def job(self) -> Job:
@@ -117,15 +118,15 @@ class Chain:
                 engine.lake.keep_only(before)
 
     def _run(self, link: _Link, engine: Engine, scratch: Path) -> Outputs:
-        inputs = {
-            name: stage_parquet(self._run(link.follows[name], engine, scratch).files(), engine.lake)
+        inputs: dict[str, list[Split] | Outputs] = {
+            name: self._run(link.follows[name], engine, scratch)
             if name in link.follows
             else self._readings[link.folder, name].stage(engine.lake)
             for name in link.job.inputs
         }
         log.info("Running %s", link.job.name)
-        plan = Plan(job=link.job, folder=link.folder, params=self._params, inputs=inputs)
-        return run_plan(plan, engine, Path(tempfile.mkdtemp(dir=scratch), "outputs"))
+        output = Path(tempfile.mkdtemp(dir=scratch), "outputs")
+        return run_job(link.folder, inputs, self._params, engine, output, job=link.job)
 
 
 def _link(folder: Path, given: tuple[str, ...], later: tuple[Path, ...]) -> _Link:

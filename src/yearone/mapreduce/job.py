@@ -71,10 +71,13 @@ class Input(Section):
 
 
 class Summary(Section):
-    """A small table that needs the whole input. A step makes it, and every reduce task gets it."""
+    """A small table that needs the whole input. One step makes it, and the tasks are handed it."""
 
     of: tuple[str, ...]
-    """The side outputs of the map steps that the step takes."""
+    """The side outputs that the step takes: those of the map steps, unless it comes `after`."""
+    after: str | None = None
+    """An input that is another job's output. The side outputs are that job's, so even the map
+    tasks get the summary."""
     step: str
 
 
@@ -117,13 +120,16 @@ class Job(Section):
             raise ValueError("a map-only job cannot have a combine step")
         if set(self.side_reduces) - set(self.side_outputs):
             raise ValueError("each of `side_reduces` must be one of `side_outputs`")
+        if any(each.after not in (None, *self.inputs) for each in self.summaries.values()):
+            raise ValueError("a summary must come `after` one of the inputs")
         if self.summarised - set(self.side_outputs):
             raise ValueError("a summary must be `of` some of `side_outputs`")
         return self
 
     @property
     def summarised(self) -> set[str]:
-        return {name for summary in self.summaries.values() for name in summary.of}
+        """The side outputs of the map steps that some summary takes."""
+        return {name for each in self.summaries.values() if not each.after for name in each.of}
 
     def read_by_map(self, named: dict[str, Any]) -> dict[str, Any]:
         given = named if self.map_reads is None else self.map_reads

@@ -31,6 +31,9 @@ class Outputs:
     def files(self, name: str = MAIN_OUTPUT) -> list[Path]:
         return entries(self.folder / name)
 
+    def read(self, name: str = MAIN_OUTPUT) -> pa.Table:
+        return pa.concat_tables(parquet.ParquetFile(file).read() for file in self.files(name))
+
 
 @contextmanager
 def writing_outputs(job: Job, folder: Path) -> Iterator[Outputs]:

@@ -1,8 +1,9 @@
 """Running a whole job on an engine."""
 
+import functools
 import math
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -12,7 +13,7 @@ import pyarrow.parquet as parquet
 
 from yearone.lake import Lake
 from yearone.lake.local import read_range
-from yearone.lake.splits import Inputs, Split
+from yearone.lake.splits import Split
 from yearone.mapreduce.job import Job, load_job
 from yearone.mapreduce.outputs import Outputs, writing_outputs
 from yearone.mapreduce.tasks import BOUNDARIES, Plan, result_of, run_map
@@ -34,26 +35,41 @@ class Engine(Protocol):
 
 def run_job(
     folder: Path,
-    inputs: Inputs,
+    inputs: Mapping[str, list[Split] | Outputs],
     params: dict[str, Any],
     engine: Engine,
     output: Path,
+    *,
+    job: Job | None = None,
     partitions: int | None = None,
     cache: Path | None = None,
 ) -> Outputs:
-    """Run a job that declares all its columns, on splits that are in the engine's lake."""
-    plan = Plan(job=load_job(folder), folder=folder, params=params, inputs=inputs, cache=cache)
-    return run_plan(plan, engine, output, partitions)
+    """An input is splits in the engine's lake, or what another job gave.
 
-
-def run_plan(plan: Plan, engine: Engine, output: Path, partitions: int | None = None) -> Outputs:
-    """Unless given, partitions grow in number with the input, so that their size does not."""
+    The job, which is the folder's unless given, must declare all its columns. Unless given,
+    partitions grow in number with the input, so that their size does not.
+    """
+    earlier = {name: each for name, each in inputs.items() if isinstance(each, Outputs)}
+    splits = {
+        name: _staged(each, engine.lake) if isinstance(each, Outputs) else each
+        for name, each in inputs.items()
+    }
+    plan = Plan(
+        job=job or load_job(folder), folder=folder, params=params, inputs=splits, cache=cache
+    )
     partitions = partitions or partitions_for(plan.job, sum(split.size for _, split in plan.splits))
     with (
         writing_outputs(plan.job, output) as outputs,
         tempfile.TemporaryDirectory(dir=outputs.folder) as scratch,
     ):
         plan = _with(plan, partitions=partitions, shared_folder=Path(scratch))
+        for input, given in earlier.items():
+            task = _with(plan).task()
+            for name, table in task.summarise(input, functools.cache(given.read)).items():
+                _share(plan, name, table)
+                if name in plan.job.side_outputs:
+                    task.emit(name, table)
+            outputs.add_all(result_of(task).outputs, f"after-{input}")
         for name, spec in plan.job.inputs.items():
             if spec.broadcast:
                 _share(plan, name, _map_here(_with(plan), name, engine.lake, outputs))
@@ -65,7 +81,7 @@ def run_plan(plan: Plan, engine: Engine, output: Path, partitions: int | None = 
     return Outputs(output)
 
 
-def stage_parquet(paths: Iterable[Path], lake: Lake) -> list[Split]:
+def _staged(outputs: Outputs, lake: Lake) -> list[Split]:
     """Stage one job's output as the input of the next, a split a file."""
 
     def store(path: Path) -> Split:
@@ -75,7 +91,7 @@ def stage_parquet(paths: Iterable[Path], lake: Lake) -> list[Split]:
             lake.put(split.digest, data)
         return split
 
-    return list(in_parallel(store, paths))
+    return list(in_parallel(store, outputs.files()))
 
 
 def partitions_for(job: Job, size: int) -> int:

@@ -60,12 +60,16 @@ class Task:
         if len(table):
             self.emitted[output].append(table)
 
-    def summarise(self, side_outputs: Mapping[str, pa.Table]) -> dict[str, pa.Table]:
-        """The job's summaries of these tables."""
-        return {
-            name: self.run(summary.step, None, **{each: side_outputs[each] for each in summary.of})
-            for name, summary in self.job.summaries.items()
-        }
+    def summarise(
+        self, after: str | None, side_output: Callable[[str], pa.Table]
+    ) -> dict[str, pa.Table]:
+        """The summaries that come after that input, in turn. Each sees those before it."""
+        made: dict[str, pa.Table] = {}
+        for name, summary in self.job.summaries.items():
+            if summary.after == after:
+                tables = made | {each: side_output(each) for each in summary.of}
+                made[name] = self.run(summary.step, self.job.side_outputs.get(name), **tables)
+        return made
 
     def run(self, step: str, schema: pa.Schema | None, /, **tables: pa.Table) -> pa.Table:
         """What the step returns, in the columns of `schema` if there is one."""
@@ -80,7 +84,7 @@ class Task:
         return function(self, **tables)
 
     def _sql(self, step: str, tables: dict[str, pa.Table]) -> Rows:
-        text, db = (self.folder / step).read_text("utf-8-sig"), self._connection(step)
+        text, db = (self.folder / step).read_text("utf-8-sig"), self._connection()
         db.begin()  # So that whatever the step creates is gone before the next task.
         try:
             for name, table in {**self.shared, **tables}.items():
@@ -89,17 +93,15 @@ class Task:
         finally:
             db.rollback()
 
-    def _connection(self, step: str) -> Connection:
+    def _connection(self) -> Connection:
         """With the job's params and macros. A thread keeps it, since those take long to set."""
         from yearone.support import database
 
-        key = step, self.input, threading.get_ident()
+        key = self.input, threading.get_ident()
         if key not in self.kept:
-            macros = "\n;\n".join(self.job.macros)
-            text = macros + (self.folder / step).read_text("utf-8-sig")
             db = database.single_threaded().cursor()
-            database.set_variables(db, {k: v for k, v in self.params.items() if k in text})
-            db.execute(f"SET enable_progress_bar = false; {macros}")
+            database.set_variables(db, self.params)
+            db.execute("\n;\n".join(["SET enable_progress_bar = false", *self.job.macros]))
             self.kept[key] = db
         return cast("Connection", self.kept[key])
 

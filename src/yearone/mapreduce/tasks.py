@@ -3,7 +3,7 @@
 import base64
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -91,19 +91,12 @@ def map_split(plan: Plan, input: str, split: Split, data: pa.Buffer) -> TaskResu
 
 def summarise(plan: Plan, files: Mapping[str, Iterable[pa.Buffer]]) -> None:
     """Share the job's summaries with the reduce tasks, from the files of all the map tasks."""
-    tables = {
-        name: pa.concat_tables(
-            [
-                plan.job.side_outputs[name].empty_table(),
-                *(
-                    parquet.ParquetFile(file).read(use_threads=False)
-                    for file in files.get(name, ())
-                ),
-            ]
-        )
-        for name in plan.job.summarised
-    }
-    plan.shared.update(plan.task().summarise(tables))
+
+    def side_output(name: str) -> pa.Table:
+        parts = (parquet.ParquetFile(file).read(use_threads=False) for file in files.get(name, ()))
+        return pa.concat_tables([plan.job.side_outputs[name].empty_table(), *parts])
+
+    plan.shared.update(plan.task().summarise(None, cache(side_output)))
 
 
 def reduce_partition(plan: Plan, blocks: Iterable[pa.Buffer]) -> TaskResult:

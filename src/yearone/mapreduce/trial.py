@@ -1,6 +1,7 @@
 """Trying a job's steps on no rows. That finds most mistakes, and the columns left undeclared."""
 
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,18 +14,38 @@ from yearone.mapreduce.tasks import map_rows
 from yearone.support.errors import SettingsError
 
 
-def try_job(job: Job, folder: Path, params: dict[str, Any], empty: Mapping[str, pa.Table]) -> Job:
-    """The job with all its columns declared. `empty` has a table of no rows for each input."""
+def try_job(
+    job: Job,
+    folder: Path,
+    params: dict[str, Any],
+    empty: Mapping[str, pa.Table],
+    earlier: Mapping[str, Job],
+) -> Job:
+    """The job with all its columns declared.
+
+    `empty` has a table of no rows for each input, and `earlier` the job of each that has one.
+    """
     try:
-        return _tried(job, folder, params, empty)
+        return _tried(job, folder, params, empty, earlier)
     except StepError as error:
         raise SettingsError(f"Correct the job in {folder}, or its params. {error}") from None
     except ValueError as error:
         raise SettingsError(f"Correct {folder / DEFINITION}: {error}.") from None
 
 
-def _tried(job: Job, folder: Path, params: dict[str, Any], empty: Mapping[str, pa.Table]) -> Job:
+def _tried(
+    job: Job,
+    folder: Path,
+    params: dict[str, Any],
+    empty: Mapping[str, pa.Table],
+    earlier: Mapping[str, Job],
+) -> Job:
     shared: dict[str, pa.Table] = {}
+    for summary in job.summaries.values():
+        if summary.after and summary.after not in earlier:
+            raise ValueError(f"{summary.after} must come from its job, and not from a file")
+    for name, other in earlier.items():
+        shared |= Task(job, folder, params).summarise(name, partial(_no_rows, other))
     inputs: dict[str, Input] = {}
     for name, spec in sorted(job.inputs.items(), key=lambda item: not item[1].broadcast):
         task = Task(job, folder, job.read_by_map(params), job.read_by_map(shared), name, "")
@@ -46,11 +67,17 @@ def _tried(job: Job, folder: Path, params: dict[str, Any], empty: Mapping[str, p
         return job.model_copy(update={"output": job.output or emitted[0]})
 
     task, tables = Task(job, folder, params, shared), from_blocks([], job.shuffled)
-    shared |= task.summarise({name: each.empty_table() for name, each in job.side_outputs.items()})
+    shared |= task.summarise(None, partial(_no_rows, job))
     for name, step in job.side_reduces.items():
         task.run(step, job.side_outputs[name], **tables)
     rows = task.run(job.reduce, job.output, **tables)
     return job.model_copy(update={"output": _columns_of(rows, job.reduce)})
+
+
+def _no_rows(job: Job, side_output: str) -> pa.Table:
+    if side_output not in job.side_outputs:
+        raise ValueError(f"{job.name} has no side output {side_output!r}")
+    return job.side_outputs[side_output].empty_table()
 
 
 def _columns_of(rows: pa.Table, step: str) -> pa.Schema:

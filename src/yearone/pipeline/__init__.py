@@ -108,7 +108,7 @@ def _step(doing: str) -> Callable[[Callable[[Home, Workspace], None]], Step]:
 
 @_step(f"Job 1: {JOB_1}")
 def job_1(home: Home, work: Workspace) -> None:
-    """From source rows to one row for each student and degree."""
+    """From source rows to one row of facts for each student and degree."""
     from yearone.mapreduce.runner import run_job
     from yearone.sources.staging import stage_exports
 
@@ -132,14 +132,11 @@ def job_1(home: Home, work: Workspace) -> None:
 
 @_step(f"Job 2: {JOB_2}")
 def job_2(home: Home, work: Workspace) -> None:
-    """From those rows to the failure index of each degree and band."""
-    from yearone.mapreduce.runner import run_job, stage_parquet
-    from yearone.warehouse.results import study_years
+    """From those facts, by the rules, to the failure index of each degree and band."""
+    from yearone.mapreduce.runner import run_job
 
     engine = open_engine(work.run.engine, home)
-    inputs = {JOB_1: stage_parquet(work.job_1.files(), engine.lake)}
-    params = work.run.params() | study_years(work)
-    run_job(bundled.JOBS / JOB_2, inputs, params, engine, work.job_2.folder)
+    run_job(bundled.JOBS / JOB_2, {JOB_1: work.job_1}, work.run.params(), engine, work.job_2.folder)
 
 
 @_step("Checking")
@@ -147,16 +144,17 @@ def check(home: Home, work: Workspace) -> None:
     """Run the suites. Raises DataRefusedError if they refuse the run."""
     start_gx()
     from yearone.checks.validation import validate
-    from yearone.warehouse.results import open_results
+    from yearone.warehouse.results import open_results, require_fitting_settings
 
     with open_results(work) as warehouse:
         work.verdicts.unlink(missing_ok=True)
+        require_fitting_settings(warehouse)
         suites = load_suites(work.run.own_suites, home.suites)
         verdicts = validate(suites, warehouse.query, work.run.params())
     verdicts.save(work.verdicts)
     verdicts.enforce()
-    for advice in verdicts.advice():
-        log.warning(advice)
+    for line in "\n".join(verdicts.advice()).splitlines():
+        log.warning(line)
 
 
 @_step("Building the release")

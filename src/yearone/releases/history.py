@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from yearone.home import PUBLIC_DATABASE, Home
 from yearone.releases.reading import label, read_tables
 from yearone.releases.record import Run
+from yearone.releases.rule import Rule
 
 
 class Listed(NamedTuple):
@@ -17,6 +18,7 @@ class Listed(NamedTuple):
     id: str
     students: int | None
     failed: int | None
+    rule: str
     notes: list[str]
 
 
@@ -40,7 +42,8 @@ def list_releases(home: Home) -> list[Listed]:
         (about,) = _rows(release / PUBLIC_DATABASE, "release")
         notes = [note for note, releases in marked.items() if release in releases]
         notes += [flag.replace("_", "-") for flag in ("what_if", "synthetic") if about[flag]]
-        listed.append(Listed(release.name, about["students"], about["failed"], notes))
+        rule = Rule(about, [], {}, is_rounded=True).summary
+        listed.append(Listed(release.name, about["students"], about["failed"], rule, notes))
     return listed
 
 

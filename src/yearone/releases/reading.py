@@ -7,7 +7,10 @@ from typing import Any
 import duckdb
 
 from yearone import bundled
+from yearone.home import INTERNAL_DATABASE, PUBLIC_DATABASE
 from yearone.support.database import as_records, quoted
+
+type Tables = dict[str, list[dict[str, Any]]]
 
 
 def open_database(path: Path, history: Iterable[Path] = ()) -> duckdb.DuckDBPyConnection:
@@ -31,6 +34,14 @@ def open_database(path: Path, history: Iterable[Path] = ()) -> duckdb.DuckDBPyCo
     return db
 
 
+def open_as_of_today(path: Path) -> duckdb.DuckDBPyConnection:
+    """Like `open_database`. Views add to an older release what later formats have gained."""
+    db = open_database(path)
+    if db.sql("SELECT format_version FROM release").fetchall() == [(1,)]:
+        db.execute(bundled.sql(f"formats/1/{path.stem}"))
+    return db
+
+
 def columns_by_table(db: duckdb.DuckDBPyConnection) -> dict[str, list[str]]:
     """An older release may lack some that are declared today, and have others."""
     return {name: db.table(name).columns for (name,) in db.sql("SHOW TABLES").fetchall()}
@@ -44,9 +55,18 @@ def named_table(db: duckdb.DuckDBPyConnection, name: str) -> duckdb.DuckDBPyRela
     return db.sql(bundled.sql("named"), params={"name": name})
 
 
-def read_tables(path: Path, names: Iterable[str]) -> dict[str, list[dict[str, Any]]]:
-    with open_database(path) as db:
+def read_tables(path: Path, names: Iterable[str]) -> Tables:
+    with open_as_of_today(path) as db:
         return {name: as_records(named_table(db, name)) for name in names}
+
+
+def read_figures(release: Path, names: Iterable[str], internal: bool) -> Tables:
+    """Those tables of one database, with the public `release` and `checks`."""
+    about = ("release", "checks")
+    if not internal:
+        return read_tables(release / PUBLIC_DATABASE, [*about, *names])
+    public = read_tables(release / PUBLIC_DATABASE, about)
+    return public | read_tables(release / INTERNAL_DATABASE, names)
 
 
 def label(row: dict[str, Any]) -> str:

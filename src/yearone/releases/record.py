@@ -1,10 +1,11 @@
 """The record of a run: what it read, under which settings, and with which code."""
 
+import json
 from datetime import datetime
 from pathlib import Path
 from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, model_validator
 
 from yearone import __version__
 from yearone.config.settings import Settings
@@ -39,11 +40,20 @@ class Run(BaseModel):
     """The text of each file in the home's checks folder."""
     inputs: Inputs
 
+    @model_validator(mode="before")
+    @classmethod
+    def _from_format_1(cls, record: Any) -> Any:
+        """It left nobody out, and wrote null for no window."""
+        if record.get("format_version") == 1:
+            study = record["settings"]["study"]
+            study |= {"within_years": study["within_years"] or "all", "leave_out": []}
+        return record
+
     @classmethod
     def load(cls, folder: Path) -> Self:
         try:
-            run = cls.model_validate_json((folder / RECORD).read_bytes())
-        except ValidationError, FileNotFoundError:
+            run = cls.model_validate(json.loads((folder / RECORD).read_bytes()))
+        except ValueError, LookupError, AttributeError, FileNotFoundError:
             raise YearoneError(
                 f"{folder / RECORD} is damaged. Restore it from a backup, or remove its folder."
             ) from None

@@ -37,7 +37,7 @@ def draw_whole_chart(study: Study) -> str:
         raise YearoneError("Every degree is withheld, so there is no chart.")
     about = study.release
     caption = "Synthetic data. " * about["synthetic"] + "What-if. " * about["what_if"]
-    caption += f"Students who did not pass first year, with 95% intervals. Release {about['id']}."
+    caption += f"Did not pass {study.rule.goal}, with 95% intervals. Release {about['id']}."
     with styled():
         return as_svg(_sheet(degrees, study.bands, _margin(degrees), caption))
 

@@ -6,8 +6,8 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from yearone.home import INTERNAL_DATABASE, PUBLIC_DATABASE
-from yearone.releases.reading import label, read_tables
+from yearone.releases.reading import label, read_figures
+from yearone.releases.rule import RULE_TABLES, Rule, rule_in
 
 Row = dict[str, Any]
 
@@ -42,6 +42,7 @@ class Degree:
 @dataclass(frozen=True)
 class Study:
     release: Row
+    rule: Rule
     bands: list[Band]
     """In grade order."""
     degrees: list[Degree]
@@ -56,11 +57,8 @@ class Study:
 
 def read_study(release: Path, internal: bool = False) -> Study:
     """Unless `internal`, only the public database is opened."""
-    public = read_tables(release / PUBLIC_DATABASE, ("release", "checks"))
-    figures = read_tables(
-        release / (INTERNAL_DATABASE if internal else PUBLIC_DATABASE),
-        ("failure_index", "withheld_degrees", "funnel", *BY_DEGREE),
-    )
+    names = ("failure_index", "withheld_degrees", "funnel", *BY_DEGREE, *RULE_TABLES)
+    figures = read_figures(release, names, internal)
     degrees: dict[str, Degree] = {}
     for cell in figures["failure_index"]:
         degree = degrees.setdefault(
@@ -72,7 +70,7 @@ def read_study(release: Path, internal: bool = False) -> Study:
             if row["degree"] in degrees:
                 degrees[row["degree"]].tables[name].append(row)
 
-    (about,), bands = public["release"], []
+    (about,), bands = figures["release"], []
     bounds = [None, *(band["lower_bound"] for band in about["bands"][1:]), None]
     for band, (low, high) in zip(about["bands"], pairwise(bounds), strict=True):
         cells, funnel = (
@@ -82,7 +80,12 @@ def read_study(release: Path, internal: bool = False) -> Study:
         students, failed = (sum(cell[key] or 0 for cell in cells) for key in ("students", "failed"))
         bands.append(Band(band["band"], _in_words(low, high), students, failed, funnel))
     return Study(
-        about, bands, list(degrees.values()), figures["withheld_degrees"], public["checks"]
+        about,
+        rule_in(figures, internal),
+        bands,
+        list(degrees.values()),
+        figures["withheld_degrees"],
+        figures["checks"],
     )
 
 

@@ -32,7 +32,7 @@ def is_unusual(cell: Row) -> bool:
 
 def draw_funnel(band: Band) -> str:
     cells = band.funnel
-    centre, between = cells[0]["band_index"], cells[0]["between_degrees"]
+    centre = cells[0]["band_index"]
     largest = 1.08 * max(cell["students"] for cell in cells)
     sizes = np.geomspace(1, largest, 80)
     with styled():
@@ -42,11 +42,10 @@ def draw_funnel(band: Band) -> str:
         axes.locator_params(nbins=4, integer=False)
         axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
         axes.axhline(centre, color=FAINT, linewidth=0.8)
-        for variance, line in ((0, ":"), (between, "--")):
-            margin = LIMIT * np.sqrt(centre * (1 - centre) / sizes + variance)
-            axes.plot(
-                sizes, np.c_[centre - margin, centre + margin], line, color=INK, linewidth=0.8
-            )
+        margin = LIMIT * np.sqrt(centre * (1 - centre) / sizes)
+        axes.plot(sizes, np.c_[centre - margin, centre + margin], ":", color=INK, linewidth=0.8)
+        limits = np.array(sorted((c["students"], c["low_limit"], c["high_limit"]) for c in cells))
+        axes.plot(limits[:, 0], limits[:, 1:], "--", color=INK, linewidth=0.8)
         for name, (marker, colour) in LOOKS.items():
             points = [(c["students"], c["failure_index"]) for c in cells if standing(c) == name]
             axes.plot(*zip(*points, strict=True), marker=marker, color=colour, ls="", ms=4.5, mew=0)

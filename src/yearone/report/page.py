@@ -8,6 +8,7 @@ from jinja2 import Template
 from yearone.home import INTERNAL_DATABASE
 from yearone.releases.history import changed_inputs, changed_settings, moved_cells
 from yearone.releases.reading import label
+from yearone.releases.rule import academic
 from yearone.report.chart import draw_chart, leading_band
 from yearone.report.content import Study, percent, read_study
 from yearone.report.funnel import draw_funnel, is_unusual, standing
@@ -33,6 +34,7 @@ def _render(study: Study, **values: Any) -> str:
     return _TEMPLATES["report.html.j2"].render(
         vars(study) | values,
         drawn=study.drawn,
+        label=label,
         sheets=draw_chart(study),
         leading_band=leading_band(study),
     )
@@ -44,7 +46,7 @@ def _compiled_templates() -> dict[str, Template]:
         "percent": percent,
         "label": label,
         "number": "{:,}".format,
-        "academic": lambda year: f"{year}\N{EN DASH}{(year + 1) % 100:02}",
+        "academic": academic,
         "funnel": draw_funnel,
     }
     templates.tests |= {"unusual": is_unusual, "standing": lambda cell, way: standing(cell) == way}

@@ -17,8 +17,12 @@ def credits_of(courses: pa.RecordBatch, usual: pa.Table) -> pa.Array | None:
     degree, subject = (arrays.plain(courses[name]) for name in ("degree", "subject"))
     listed = arrays.joined_keys(*(arrays.column(usual, name) for name in ("degree", "subject")))
     nothing = pa.repeat("", len(courses))
-    usual_credits = (
+    in_degree, in_any, of_all = (
         usual["credits"].take(pc.index_in(arrays.joined_keys(*key), listed))
         for key in ((degree, subject), (nothing, subject), (nothing, nothing))
     )
-    return pc.coalesce(courses["credits"], *usual_credits).combine_chunks()
+    # A 0 is real only in a degree that gives other credits too, and no other is in `usual`.
+    own = pc.if_else(
+        pc.and_(pc.equal(courses["credits"], 0), in_degree.is_null()), None, courses["credits"]
+    )
+    return pc.coalesce(own, in_degree, in_any, of_all).combine_chunks()

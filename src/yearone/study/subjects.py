@@ -19,7 +19,9 @@ COUNTS = {
 _ENTRANT, _ADMITTED = 1, 2
 
 
-def course_results(takings: Takings, cohort_years: Array, is_admitted: Array) -> pa.Table:
+def course_results(
+    takings: Takings, credits: pa.Array | None, cohort_years: Array, is_admitted: Array
+) -> pa.Table:
     """Students by course and credits. The arguments pick rows of the takings' `career_years`."""
     groups = is_admitted * np.uint8(_ADMITTED)
     groups[cohort_years] |= _ENTRANT
@@ -31,6 +33,8 @@ def course_results(takings: Takings, cohort_years: Array, is_admitted: Array) ->
         "admitted": IS_ENROLLED & admitted,
     }
     counts = count_by_course(takings, counts_if, pa.array(groups))
-    columns = [*takings.courses.columns, *counts.columns]
-    results = pa.table(columns, [*takings.courses.column_names, *counts.column_names])
+    columns = {
+        name: table[name] for table in (takings.courses, counts) for name in table.column_names
+    }
+    results = pa.table(columns | {"credits": pa.nulls(len(counts)) if credits is None else credits})
     return results.filter(np.asarray(counts["taken"]) > 0)

@@ -20,13 +20,17 @@ log = logging.getLogger(__name__)
 SEED = 2017
 APPLICANTS, RECORDS = 40_900, 33_690
 FIRST_YEAR, LAST_YEAR = 2009, 2016
-SUBJECTS_A_DEGREE, SUBJECTS_A_YEAR = 40, 10
+YEARS_A_DEGREE = 4
+LOADS = np.array([(10, 6), (12, 5), (10, 6), (8, 7.5), (12, 5), (10, 6), (12, 5), (5, 12)])
+"""Subjects a year, and the credits of each. The degrees take these in turn."""
 PLANS = csv.read_csv(bundled.DEMO_DEGREES)
 DEGREES = PLANS["degree"].to_pylist()
 INCOMPLETE_DEGREE = DEGREES.index("TRAN")
 """A fifth of its grade rows have no code, so it is withheld."""
 OUTLYING_DEGREE = DEGREES.index("CIVL")
 """Far more of its students with low admission grades fail than elsewhere."""
+LIGHT_DEGREE = DEGREES.index("MUSI")
+"""Its year has only 48 credits."""
 
 UIB_LAYOUT = csv.WriteOptions(include_header=False, delimiter="\t", quoting_style="none")
 NOTICE = """\
@@ -68,6 +72,12 @@ class _University:
         ease[(self.degree == OUTLYING_DEGREE) & (grade < 7)] = -2.2
         self.ability = 4.85 + 0.5 * (grade - 7) + ease + rng.normal(0, 1.4, RECORDS)
 
+        load, credits = LOADS[self.degree % len(LOADS)].T
+        is_light = self.degree == LIGHT_DEGREE
+        self.load, self.credits = np.where(is_light, 8, load), np.where(is_light, 6, credits)
+        kind = rng.random(RECORDS)
+        self.is_transfer, self.is_part_time = kind < 0.04, kind > 0.95
+
     def exports(self) -> Iterator[tuple[str, pa.Table]]:
         yield "acces-synthetic.txt", self._admissions()
         yield "pla-synthetic.txt", PLANS
@@ -75,19 +85,23 @@ class _University:
         numbers = np.cumsum(self.degree == np.arange(len(DEGREES))[:, None], axis=1)
         numbered = everyone.append_column("record", [numbers[self.degree, np.arange(RECORDS)]])
         yield "expedient-synthetic.txt", numbered.select(["degree", "record", "student"])
-        passed = np.zeros((RECORDS, SUBJECTS_A_DEGREE), bool)
+        in_year = np.arange(YEARS_A_DEGREE * self.load.max()) // self.load[:, None]
+        passed = in_year >= YEARS_A_DEGREE  # So nobody takes a subject that their degree lacks.
+        pace = np.where(self.is_part_time, self.load // 2, self.load)[:, None]
         has_left = np.zeros(RECORDS, bool)
         for year in range(FIRST_YEAR, LAST_YEAR + 1):
             is_here = (self.cohort <= year) & ~has_left
+            is_recognised = (self.is_transfer & (self.cohort == year))[:, None] & (in_year == 0)
+            passed |= is_recognised
             # Last year's failures come first, so they are retaken.
-            takes = ~passed & (np.cumsum(~passed, axis=1) <= SUBJECTS_A_YEAR) & is_here[:, None]
+            takes = ~passed & (np.cumsum(~passed, axis=1) <= pace) & is_here[:, None]
             record, subject = np.nonzero(takes)
             yield f"matricula-synthetic-{year}.txt", self._keys(year, np.flatnonzero(is_here))
             taken = self._keys(year, record, subject).append_column(
-                "credits", pa.repeat(6, len(record))
+                "credits", [self.credits[record]]
             )
             yield f"assignatura-synthetic-{year}.txt", taken
-            sittings = []
+            sittings = [self._recognitions(year, *np.nonzero(is_recognised))]
             for sitting, month in (("FEB", 2), ("JUN", 6), ("SEP", 9)):
                 rows, passes = self._sit(year, sitting, month, record, subject)
                 sittings.append(rows)
@@ -98,7 +112,7 @@ class _University:
                 yield f"assoliment-synthetic-{year}.txt", self._keys(year, graduates)
                 has_left[graduates] = True
             failures = np.bincount(record, minlength=RECORDS)
-            has_left |= is_here & (self.rng.random(RECORDS) < 0.03 + 0.12 * failures)
+            has_left |= is_here & (self.rng.random(RECORDS) < 0.03 + 1.2 * failures / self.load)
 
     def _keys(self, year: int, record: Array, subject: Array | None = None) -> pa.Table:
         degree = self.degree[record]
@@ -158,6 +172,17 @@ class _University:
         )
         lost_codes = np.where(degree == INCOMPLETE_DEGREE, 0.2, 0.0002)
         return self._lose(self._lose(rows, "code", lost_codes), "subject", 0.0001), code > 1
+
+    def _recognitions(self, year: int, record: Array, subject: Array) -> pa.Table:
+        rows = self._keys(year, record, subject)
+        for name, value in {
+            "sitting": "OCT",
+            "graded_at": f"15/10/{year}",
+            "code": "RC",
+            "mark": "",
+        }.items():
+            rows = rows.append_column(name, pa.repeat(value, len(rows)))
+        return rows
 
     def _lose(self, rows: pa.Table, column: str, share: Any) -> pa.Table:
         kept = pc.if_else(self.rng.random(len(rows)) >= share, rows[column], None)

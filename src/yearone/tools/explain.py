@@ -14,8 +14,9 @@ from yearone.home import INTERNAL_DATABASE, Home
 from yearone.lake.splits import Split
 from yearone.mapreduce.job import load_job
 from yearone.mapreduce.tasks import Plan, map_rows
-from yearone.releases.reading import open_database
+from yearone.releases.reading import open_as_of_today
 from yearone.releases.record import Run
+from yearone.releases.rule import read_rule
 from yearone.sources.reader import read_rows
 from yearone.sources.values import upper
 from yearone.study import JOB_1
@@ -48,11 +49,10 @@ def explain(student: str, release: Path, home: Home) -> Explanation:
                 r for r in found if (r["degree"].upper(), r["student"].upper()) in owned
             ]
 
-    with open_database(release / INTERNAL_DATABASE) as db:
+    with open_as_of_today(release / INTERNAL_DATABASE) as db:
         lines = [row["line"] for found in rows.values() for row in found]
         rejects = records(db, bundled.sql("explain/rejects"), lines=lines)
-        (years,) = records(db, "SELECT first_year, current_year FROM release")
-        set_variables(db, run.params() | years)
+        set_variables(db, run.params())
         define_rules(db)
         careers = records(db, bundled.sql("explain/careers"), student=student)
     reasons = {(each["source"], each["file"], each["line"]): each["reason"] for each in rejects}
@@ -66,6 +66,7 @@ def explain(student: str, release: Path, home: Home) -> Explanation:
     steps = templates.get_template("explain.txt.j2").render(
         student=student,
         careers=careers,
+        rule=read_rule(release, internal=True),
         written_degrees={row["degree"].upper() for row in used if {"degree", "year"} <= set(row)},
     )
     return Explanation({source: found for source, found in rows.items() if found}, steps)

@@ -7,6 +7,7 @@ import xlsxwriter
 from yearone import bundled
 from yearone.home import PUBLIC_DATABASE
 from yearone.releases.reading import columns_by_table, named_table, open_database
+from yearone.releases.rule import read_rule
 from yearone.support.errors import SettingsError
 from yearone.support.spreadsheets import write_csv
 from yearone.warehouse.declarations import stored_tables
@@ -56,6 +57,9 @@ def _write_workbook(release: Path, target: Path) -> None:
         sheets = {
             name: named_table(db, name) for name in sorted(names, key=lambda n: n != FIRST_SHEET)
         }
+        sheets["rule"] = db.sql(
+            "SELECT unnest($lines) AS rule", params={"lines": read_rule(release).lines()}
+        )
         sheets["definitions"] = db.sql(bundled.sql("definitions"))
         heading = workbook.add_format({"bold": True, "bottom": 1, "bg_color": "#f3f5f7"})
         share = workbook.add_format({"num_format": "0.0%"})

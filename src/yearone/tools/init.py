@@ -1,6 +1,5 @@
 """`yearone init`: commented settings, drafted from what the exports hold."""
 
-import json
 import math
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
@@ -9,7 +8,8 @@ from pathlib import Path
 import pyarrow.compute as pc
 
 from yearone.config.catalog import SOURCES
-from yearone.config.settings import GRADE_CODE_LISTS
+from yearone.config.sections import as_toml
+from yearone.config.settings import GRADE_CODE_LISTS, WIDER_SCALE, Study
 from yearone.config.settings_file import load_settings
 from yearone.lake.splits import SPLIT_BYTES
 from yearone.sources.discovery import find_files, left_out
@@ -23,6 +23,8 @@ from yearone.support.errors import DataRefusedError
 from yearone.support.templates import templates_of
 
 SURVEYED = ("code", "outcome", "final_grade")
+USUAL_TOPS = (4, 5, 10, 14, 20, 36, 100, 200, 1000, 1600)
+FEWEST_ABOVE_THE_SCALE = 10
 MOST_VALUES_LISTED = 60
 FEWEST_ROWS_LISTED = 10
 """The draft is saved among the exports, and a rarer value could be an id from a shifted row."""
@@ -54,19 +56,32 @@ class _Survey:
             if value and (count >= FEWEST_ROWS_LISTED or len(value) <= 4 or value.isalpha())
         }
 
-    def final_grades(self) -> tuple[float, float] | None:
-        """The range of all but the odd thousandth at each end."""
+    def final_grades(self) -> list[float]:
         grades = Counter[float]()
         for text, count in self.values["final_grade"].items():
             if (grade := parse_number(text)) and not math.isnan(grade):
                 grades[grade] += count
-        ordered = sorted(grades.elements())
-        odd = len(ordered) // 1000
-        return (ordered[odd], ordered[-1 - odd]) if ordered else None
+        return sorted(grades.elements())
+
+
+def _usual_range(grades: list[float]) -> tuple[float, float] | None:
+    """Without the odd thousandth at each end."""
+    odd = len(grades) // 1000
+    return (grades[odd], grades[-1 - odd]) if grades else None
+
+
+def _fitting_top(grades: list[float], study: Study) -> float:
+    """The scale's top if the grades fit it, or else the lowest of the usual tops that they fit."""
+    top, (_, highest) = study.scale[1], _usual_range(grades) or study.scale
+    if sum(top < grade <= WIDER_SCALE * top for grade in grades) >= FEWEST_ABOVE_THE_SCALE:
+        highest = max(highest, WIDER_SCALE * top - 1e-9)
+    if top / 2 < highest <= top:
+        return top
+    return next((usual for usual in USUAL_TOPS if usual >= highest), math.ceil(highest))
 
 
 def draft_settings(exports: Path, config: Path | None) -> str:
-    """The draft has the settings in force, so it changes nothing until it is edited."""
+    """The draft has the settings in force, but for a scale that the admission grades do not fit."""
     settings = load_settings(exports, config)
     files = find_files(exports, settings)
     survey = _Survey()
@@ -74,12 +89,16 @@ def draft_settings(exports: Path, config: Path | None) -> str:
         for export in found:
             survey.add(export)
 
+    grades = survey.final_grades()
+    top = _fitting_top(grades, settings.study)
     templates = templates_of(__package__)
-    templates.filters |= {"toml": _toml, "comment": lambda text: _toml(str(text))[1:-1]}
+    templates.filters |= {"toml": as_toml, "comment": lambda text: as_toml(str(text))[1:-1]}
     templates.tests["about_columns"] = lambda fault: isinstance(fault, UnknownColumnsError)
     lists = {name: getattr(settings.codes, name) for name in GRADE_CODE_LISTS}
     return templates.get_template("yearone.toml.j2").render(
         settings=settings,
+        span=_usual_range(grades),
+        proposed=settings.study.up_to(top) if top != settings.study.scale[1] else None,
         changed=settings.model_dump(exclude_defaults=True),
         survey=survey,
         sources=[
@@ -89,15 +108,3 @@ def draft_settings(exports: Path, config: Path | None) -> str:
         lists=lists,
         meanings={code: name for name, codes in lists.items() for code in codes},
     )
-
-
-def _toml(value: object) -> str:
-    """Whatever a file holds stays on its line, and says nothing to a terminal."""
-    if isinstance(value, dict):
-        return "{ " + ", ".join(f"{_toml(k)} = {_toml(v)}" for k, v in value.items()) + " }"
-    if isinstance(value, list | tuple):
-        return f"[{', '.join(map(_toml, value))}]"
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    written = json.dumps(value, ensure_ascii=False)
-    return "".join(c if c.isprintable() else f"\\U{ord(c):08x}" for c in written)

@@ -13,23 +13,11 @@ from yearone.releases.workspace import Workspace
 from yearone.study import JOB_1, JOB_2
 from yearone.support import database
 from yearone.support.database import Connection, quoted
+from yearone.support.errors import SettingsError
 from yearone.support.files import exists
 from yearone.warehouse.tables import Warehouse
 
 MEMORY_LIMIT = "1GB"
-
-
-def study_years(work: Workspace) -> dict[str, Any]:
-    """`first_year`, `last_year` and `current_year`, which take the whole of job 1's output."""
-    with database.single_threaded().cursor() as db:
-        database.set_variables(db, {"current_year": work.run.settings.study.current_year})
-        db.register(
-            "grade_counts",
-            db.read_parquet(
-                list(map(str, work.job_1.files("grade_counts"))), hive_partitioning=False
-            ),
-        )
-        return database.records(db, bundled.sql("rules/years"))[0]
 
 
 @contextmanager
@@ -42,7 +30,9 @@ def open_results(work: Workspace, **more: Any) -> Iterator[Warehouse]:
                 _add_files(db, _named(job, name), outputs.files(name))
         if exists(work.baseline):
             _add_files(db, "previous_volumes", [work.baseline])
-        yield _warehouse(db, work.run, study_years(work) | more)
+        yield _warehouse(
+            db, work.run, database.records(db, bundled.sql("found_in_the_data"))[0] | more
+        )
 
 
 @contextmanager
@@ -52,7 +42,15 @@ def open_no_results(run: Run) -> Iterator[Warehouse]:
         for job, folder in {"job1": JOB_1, "job2": JOB_2}.items():
             for name, schema in load_job(bundled.JOBS / folder).outputs.items():
                 db.from_arrow(schema.empty_table()).create(_named(job, name))
-        yield _warehouse(db, run, dict.fromkeys(["first_year", "last_year", "current_year"], 2000))
+        yield _warehouse(
+            db, run, {"unit": ""} | dict.fromkeys(["first_year", "last_year", "current_year"], 2000)
+        )
+
+
+def require_fitting_settings(warehouse: Warehouse) -> None:
+    """Some settings turn out wrong only once it is known what the exports hold."""
+    if faults := warehouse.query(bundled.sql("unfitting_settings")).fetchall():
+        raise SettingsError(" ".join(fault for (fault,) in faults))
 
 
 def _warehouse(db: Connection, run: Run, more: Mapping[str, Any]) -> Warehouse:

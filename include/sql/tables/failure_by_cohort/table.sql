@@ -3,8 +3,9 @@ SELECT
     cohort,
     sum(students)::BIGINT AS students,
     sum(failed)::BIGINT AS failed,
-    (getvariable('current_year') - cohort)::INTEGER AS years_observed
+    current_year - cohort AS years_observed
 FROM job2_cohorts
+JOIN degree_rules USING (degree)
 WHERE is_counted
-GROUP BY degree, cohort
+GROUP BY degree, cohort, current_year
 ORDER BY degree, cohort

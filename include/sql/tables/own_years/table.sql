@@ -6,4 +6,4 @@ SELECT
 FROM job2_statuses
 WHERE cohort < getvariable('current_year')
     -- The current year may have no grades yet.
-    AND cohort < greatest(last_whole_year(), getvariable('last_year'))
+    AND cohort < greatest(getvariable('current_year') - 1, getvariable('last_year'))

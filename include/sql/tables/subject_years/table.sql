@@ -1,4 +1,4 @@
--- Students by subject, whole year and the credits that they enrolled with.
+-- Students by subject, whole year and credits.
 SELECT
     degree,
     subject,
@@ -7,5 +7,6 @@ SELECT
     sum(COLUMNS('^(enrolled|presented|passed|entrants|entrants_passed|admitted)$'))::BIGINT,
     as_written(max(highest_mark)) AS highest_mark
 FROM job1_subject_years
-WHERE year <= last_whole_year()
+JOIN degree_rules USING (degree)
+WHERE is_whole(year, current_year)
 GROUP BY degree, subject, year, job1_subject_years.credits

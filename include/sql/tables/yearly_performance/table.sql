@@ -1,27 +1,10 @@
--- A student with no credits for a subject takes that subject's usual ones, or else any subject's.
-WITH given AS (
-    SELECT degree, subject, credits, sum(enrolled) AS students
-    FROM subject_years
-    WHERE credits IS NOT NULL AND enrolled > 0
-    GROUP BY ALL
-),
-of_subject AS (SELECT degree, subject, arg_max(credits, (students, credits)) AS usual FROM given GROUP BY degree, subject),
-of_any AS (
-    SELECT arg_max(credits, (students, credits)) AS usual
-    FROM (SELECT credits, sum(students) AS students FROM given GROUP BY credits)
-),
-totals AS (
+WITH totals AS (
     SELECT
         degree,
         year,
-        -- Decimals add up alike in any order.
-        sum(
-            COLUMNS('^(enrolled|presented|passed)$')
-            * coalesce(credits, of_subject.usual, of_any.usual, 1)::DECIMAL(18, 4)
-        )::DOUBLE
+        -- Decimals add up alike in any order. If the exports give no credits, a subject counts 1.
+        sum(COLUMNS('^(enrolled|presented|passed)$') * coalesce(credits, 1)::DECIMAL(18, 4))::DOUBLE
     FROM subject_years
-    LEFT JOIN of_subject USING (degree, subject)
-    CROSS JOIN of_any
     WHERE subject_years.enrolled > 0
     GROUP BY degree, year
 )
