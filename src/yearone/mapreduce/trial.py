@@ -1,6 +1,7 @@
 """Trying a job's steps on no rows. That finds most mistakes, and the columns left undeclared."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -25,53 +26,49 @@ def try_job(
 
     `empty` has a table of no rows for each input, and `earlier` the job of each that has one.
     """
+    with _blaming(folder):
+        shared: dict[str, pa.Table] = {}
+        for summary in job.summaries.values():
+            if summary.after and summary.after not in earlier:
+                raise ValueError(f"{summary.after} must come from its job, and not from a file")
+        for name, other in earlier.items():
+            shared |= Task(job, folder, params).summarise(name, partial(_no_rows, other))
+        inputs: dict[str, Input] = {}
+        for name, spec in sorted(job.inputs.items(), key=lambda item: not item[1].broadcast):
+            task = Task(job, folder, job.read_by_map(params), job.read_by_map(shared), name, "")
+            emits = spec.emits or _columns_of(task.run(spec.map, None, rows=empty[name]), spec.map)
+            inputs[name] = spec.model_copy(update={"emits": emits})
+            map_rows(task, inputs[name], empty[name])
+            if spec.broadcast:
+                shared[name] = emits.empty_table()
+        job = job.model_copy(update={"inputs": {name: inputs[name] for name in job.inputs}})
+
+        emitted = list(job.shuffled.values())
+        if not emitted:
+            raise ValueError("some input must not be broadcast")
+        for column in job.key or (job.output or emitted[0]).names:
+            kinds = {each.field(column).type if column in each.names else None for each in emitted}
+            if None in kinds or len(kinds) != 1:
+                raise ValueError(f"every map step must give the column {column!r}, with one type")
+        if not job.reduce:
+            return job.model_copy(update={"output": job.output or emitted[0]})
+
+        task, tables = Task(job, folder, params, shared), from_blocks([], job.shuffled)
+        shared |= task.summarise(None, partial(_no_rows, job))
+        for name, step in job.side_reduces.items():
+            task.run(step, job.side_outputs[name], **tables)
+        rows = task.run(job.reduce, job.output, **tables)
+        return job.model_copy(update={"output": _columns_of(rows, job.reduce)})
+
+
+@contextmanager
+def _blaming(folder: Path) -> Iterator[None]:
     try:
-        return _tried(job, folder, params, empty, earlier)
+        yield
     except StepError as error:
         raise SettingsError(f"Correct the job in {folder}, or its params. {error}") from None
     except ValueError as error:
         raise SettingsError(f"Correct {folder / DEFINITION}: {error}.") from None
-
-
-def _tried(
-    job: Job,
-    folder: Path,
-    params: dict[str, Any],
-    empty: Mapping[str, pa.Table],
-    earlier: Mapping[str, Job],
-) -> Job:
-    shared: dict[str, pa.Table] = {}
-    for summary in job.summaries.values():
-        if summary.after and summary.after not in earlier:
-            raise ValueError(f"{summary.after} must come from its job, and not from a file")
-    for name, other in earlier.items():
-        shared |= Task(job, folder, params).summarise(name, partial(_no_rows, other))
-    inputs: dict[str, Input] = {}
-    for name, spec in sorted(job.inputs.items(), key=lambda item: not item[1].broadcast):
-        task = Task(job, folder, job.read_by_map(params), job.read_by_map(shared), name, "")
-        emits = spec.emits or _columns_of(task.run(spec.map, None, rows=empty[name]), spec.map)
-        inputs[name] = spec.model_copy(update={"emits": emits})
-        map_rows(task, inputs[name], empty[name])
-        if spec.broadcast:
-            shared[name] = emits.empty_table()
-    job = job.model_copy(update={"inputs": {name: inputs[name] for name in job.inputs}})
-
-    emitted = list(job.shuffled.values())
-    if not emitted:
-        raise ValueError("some input must not be broadcast")
-    for column in job.key or (job.output or emitted[0]).names:
-        kinds = {each.field(column).type if column in each.names else None for each in emitted}
-        if None in kinds or len(kinds) != 1:
-            raise ValueError(f"every map step must give the column {column!r}, with one type")
-    if not job.reduce:
-        return job.model_copy(update={"output": job.output or emitted[0]})
-
-    task, tables = Task(job, folder, params, shared), from_blocks([], job.shuffled)
-    shared |= task.summarise(None, partial(_no_rows, job))
-    for name, step in job.side_reduces.items():
-        task.run(step, job.side_outputs[name], **tables)
-    rows = task.run(job.reduce, job.output, **tables)
-    return job.model_copy(update={"output": _columns_of(rows, job.reduce)})
 
 
 def _no_rows(job: Job, side_output: str) -> pa.Table:
