@@ -14,41 +14,20 @@ from yearone import bundled
 from yearone.checks.gx_process import start_gx
 from yearone.checks.suites import load_suites
 from yearone.checks.verdicts import Verdicts
-from yearone.config.settings import Settings
-from yearone.config.settings_file import load_settings
 from yearone.engines import ENGINES, open_engine
-from yearone.home import DRY_RUN, RELEASES_WITH_INPUTS, WHAT_IF, Home, is_what_if, new_id
-from yearone.lake.splits import same_inputs, without_origins
+from yearone.home import DRY_RUN, RELEASES_WITH_INPUTS, WHAT_IF, Home, is_what_if
+from yearone.lake.splits import without_origins
 from yearone.pipeline.opening import Request, open_workspace, release_repeated_by, staged_run
-from yearone.releases.record import VOLUMES, Run
+from yearone.releases.record import Run
 from yearone.releases.refusals import recording_refusal
 from yearone.releases.workspace import Workspace
 from yearone.study import JOB_1, JOB_2
 from yearone.support.atomic import replacing
-from yearone.support.digests import code_digest
-from yearone.support.errors import DamagedSplitError, SettingsError, YearoneError
-from yearone.support.files import exists, is_folder
+from yearone.support.errors import DamagedSplitError, YearoneError
+from yearone.support.files import exists
 from yearone.support.imports import importing_ahead
 
-__all__ = [
-    "VOLUMES",
-    "Request",
-    "Settings",
-    "SettingsError",
-    "build",
-    "check",
-    "code_digest",
-    "is_folder",
-    "job_1",
-    "job_2",
-    "load_settings",
-    "new_id",
-    "publish",
-    "read_own_suites",
-    "run",
-    "same_inputs",
-    "stage",
-]
+__all__ = ["Request", "build", "check", "job_1", "job_2", "publish", "run", "stage"]
 
 log = logging.getLogger(__name__)
 

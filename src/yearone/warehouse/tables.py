@@ -1,7 +1,6 @@
 """Building tables, and their public twins, as they are needed: each after those that it reads."""
 
-import difflib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from string.templatelib import Template
 from typing import Any
@@ -9,6 +8,7 @@ from typing import Any
 import duckdb
 
 from yearone import bundled
+from yearone.config.sections import require_known
 from yearone.mapreduce.job import load_job
 from yearone.study import JOB_2
 from yearone.support import database
@@ -99,7 +99,7 @@ class Warehouse:
         finally:
             self._execute(t"USE {TRUE:name}")
 
-    def _declared(self, table: Table, bind: Any) -> Template:
+    def _declared(self, table: Table, bind: Callable[[str], duckdb.DuckDBPyRelation]) -> Template:
         """The table's query, with the columns that it declares, in their order."""
         given, query = bind(table.query).columns, t"({table.query:sql}\n)"
         if not table.columns:
@@ -117,14 +117,12 @@ class Warehouse:
     def _require_variables(self, sql: str) -> None:
         """DuckDB takes an unknown one for NULL, which would empty a result in silence."""
         for name in variables_read(sql):
-            if name not in self.variables:
-                nearest = difflib.get_close_matches(name or "", self.variables, n=1)
-                raise duckdb.BinderException(
-                    f"there is no setting {name!r}"
-                    + "".join(f"; did you mean {n!r}?" for n in nearest)
-                    if name
-                    else "getvariable must be given the name of a setting, in quotes"
-                )
+            if name is None:
+                raise duckdb.BinderException("getvariable needs the name of a setting, in quotes")
+            try:
+                require_known([name], self.variables, "setting")
+            except ValueError as error:
+                raise duckdb.BinderException(str(error)) from None
 
     @contextmanager
     def _making(self, where: str, table: Table) -> Iterator[None]:
